@@ -149,11 +149,11 @@ static bool read_unicode_escape(Reader *reader, Buffer *text)
     uint32_t unit;
     TRY(read_code_unit(reader, &unit));
     const char *after_first = reader->at;
-    if (unit >= 0xD800 && unit <= 0xDBFF && take_word(reader, STR("\\u"))) {
+    if (utf16_is_high_surrogate(unit) && take_word(reader, STR("\\u"))) {
         uint32_t low;
         TRY(read_code_unit(reader, &low));
-        if (low >= 0xDC00 && low <= 0xDFFF)
-            unit = 0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00);
+        if (utf16_is_low_surrogate(low))
+            unit = utf16_join(unit, low);
         else
             reader->at = after_first;
     }

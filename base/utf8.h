@@ -32,5 +32,21 @@ size_t utf8_count(Str text);
 /* At most `max_bytes` of valid text, cut between characters. */
 Str utf8_truncate(Str text, size_t max_bytes);
 
+/* For escapes such as \ud83d\ude00, which spell one character as two UTF-16 code units. */
+static inline bool utf16_is_high_surrogate(uint64_t unit)
+{
+    return unit >= 0xD800 && unit <= 0xDBFF;
+}
+
+static inline bool utf16_is_low_surrogate(uint64_t unit)
+{
+    return unit >= 0xDC00 && unit <= 0xDFFF;
+}
+
+static inline uint32_t utf16_join(uint64_t high, uint64_t low)
+{
+    return (uint32_t)(0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF));
+}
+
 /* Orders valid text by UTF-16 code unit, as Java sorts strings. */
 int utf8_compare_as_utf16(Str left, Str right);

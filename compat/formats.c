@@ -17,6 +17,11 @@ const Format *format_named(Str name)
     return NULL;
 }
 
+const Format *format_of_schema_type(Str type)
+{
+    return type.data ? format_named(type) : &avro_format;
+}
+
 bool format_from_word(Str word, const Format **format, Error *error)
 {
     static const struct {

@@ -12,6 +12,9 @@ extern const Format *const all_formats[FORMAT_COUNT];
 /* By its `schemaType`, in exactly that spelling. NULL if there is none. */
 const Format *format_named(Str name);
 
+/* The same for a member of Confluent's API, where no `schemaType` means Avro. */
+const Format *format_of_schema_type(Str type);
+
 /* By what a person might type: any letter case, "proto", "json-schema", or a file's extension.
  * Fails with ERROR_INVALID_SCHEMA. */
 MUST_USE bool format_from_word(Str word, const Format **format, Error *error);

@@ -70,7 +70,7 @@ static bool has_evaluated_counterpart(const Run *run, Str object, const Failure 
  * of dbt has all of a model's tests, but need not have built it. */
 static bool is_over_if_left_out(const Run *run, Str object, const Failure *failure)
 {
-    bool is_same_source = str_is(failure->source, run_source_name(run->source));
+    bool is_same_source = failure->source == run->source;
     if (is_of_older_major(run, failure))
         return false;
     if (run->source == SOURCE_TREATY)
@@ -149,7 +149,7 @@ static Failure failure_of(const ObjectCondition *object, const Run *run, const R
         .field = check->field,
         .space = check->space,
         .producer = run->producer,
-        .source = str_from(run_source_name(run->source)),
+        .source = run->source,
         .version = run->version,
         .run_id = known && known->seen_at > run->time ? known->run_id : run->id,
         .runs = known ? known->runs + 1 : 1,

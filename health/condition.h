@@ -13,7 +13,7 @@ typedef struct {
     Str field; /* may be absent */
     Str space; /* as a check's */
     Str producer;
-    Str source;
+    RunSource source;
     Str version;
     Str run_id;   /* of the last run that had it; may be absent */
     int64_t runs; /* that had it, waived or not */

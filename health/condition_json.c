@@ -14,7 +14,7 @@ static Failure read_failure(const Json *json)
         .field = json_get_string(json, "field"),
         .producer = json_get_string(json, "producer"),
         .space = json_get_string(json, "namespace"),
-        .source = json_get_string(json, "source"),
+        .source = run_source_named(json_get_string(json, "source")),
         .version = json_get_string(json, "version"),
         .run_id = json_get_string(json, "runId"),
         .runs = MAX_OF(json_get_integer(json, "runs"), 1),
@@ -88,7 +88,7 @@ static void write_failure(JsonWriter *writer, const Failure *failure)
     json_member_string(writer, "field", failure->field);
     json_member_string(writer, "producer", failure->producer);
     json_member_string(writer, "namespace", failure->space);
-    json_member_string(writer, "source", failure->source);
+    json_member_string(writer, "source", str_from(run_source_name(failure->source)));
     json_member_string(writer, "version", failure->version);
     json_member_string(writer, "runId", failure->run_id);
     json_member_integer(writer, "runs", failure->runs);

@@ -111,11 +111,22 @@ const char *run_result_name(RunResult result)
     return names[result];
 }
 
+static const char *const source_names[] = {
+    [SOURCE_TREATY] = "treaty",
+    [SOURCE_DATACONTRACT] = "datacontract-cli",
+    [SOURCE_OPENLINEAGE] = "openlineage",
+    [SOURCE_DBT] = "dbt",
+    [SOURCE_WATCH] = "server",
+};
+
 const char *run_source_name(RunSource source)
 {
-    static const char *const names[] = {"treaty", "datacontract-cli", "openlineage", "dbt",
-                                        "server"};
-    return names[source];
+    return source_names[source];
+}
+
+RunSource run_source_named(Str name)
+{
+    return WORD_TABLE_FIND(source_names, name);
 }
 
 const char *run_aside_name(SetAside aside)

@@ -265,9 +265,7 @@ bool run_read_stored(Arena *arena, Str text, Run *run, Error *error)
         error->code = ERROR_STORAGE;
         return error_wrap(error, "a stored run is damaged");
     }
-    while (run->source < SOURCE_WATCH &&
-           !str_is(json_get_string(json, "source"), run_source_name(run->source)))
-        run->source++;
+    run->source = run_source_named(json_get_string(json, "source"));
     JsonList checks = json_items(json_get(json, "checks"));
     for (size_t i = 0; i < run->checks.count; i++) {
         run->checks.items[i].waiver = json_get_integer(checks.items[i], "waiver");

@@ -39,7 +39,7 @@ static uint32_t slot_of(Dependency dependency)
         return SLOT_OF_PURGE;
     case DEPENDS_ON_DEFAULTS:
         return SLOT_OF_DEFAULTS;
-    default:
+    default: /* so a change of an association, which is rare, outdates every basis */
         return SLOT_OF_EVERYTHING;
     }
 }

@@ -2,6 +2,7 @@
 
 #include "api/routes.h"
 #include "base/json_expect.h"
+#include "compat/formats.h"
 #include "registry/glue/names.h"
 #include "registry/glue/schemas.h"
 #include "registry/glue/version_ids.h"
@@ -173,7 +174,7 @@ bool glue_input_labels(const Request *request, GlueResource *labels, Error *erro
 bool glue_input_format(const Json *object, const char *name, Str *format, Error *error)
 {
     TRY(glue_input_text(object, name, format, error));
-    return str_is(*format, "AVRO") || str_is(*format, "JSON") || str_is(*format, "PROTOBUF") ||
+    return format_named(*format) ||
            error_set(error, ERROR_MALFORMED, "%s must be AVRO, JSON or PROTOBUF, not \"%.*s\"",
                      name, STR_ARG(*format));
 }

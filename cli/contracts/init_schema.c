@@ -6,6 +6,7 @@
 #include "cli/files/paths.h"
 #include "cli/output.h"
 #include "cli/schemas/results.h"
+#include "compat/avro/avro.h"
 #include "compat/formats.h"
 #include "lib/file_draft.h"
 
@@ -56,11 +57,12 @@ static bool fetch_schema(Fetcher *fetcher, Str subject, Str version, const Schem
         return error_set(error, ERROR_INVALID_SCHEMA, "too many references (--max-references)");
 
     const Json *reply = NULL;
-    const Format *format = NULL;
+    const Format *format = &avro_format;
     TRY(client_call(fetcher->client, arena, &request, &reply, error));
     Str type = json_get_string(reply, "schemaType");
     SchemaSource source = {json_get_string(reply, "schema"), .max_depth = (size_t)limits->depth};
-    TRY(format_from_word(type.data ? type : STR("AVRO"), &format, error));
+    if (type.data)
+        TRY(format_from_word(type, &format, error));
     TRY(fetch_imports(fetcher, json_items(json_get(reply, "references")), &source.imports, error));
     TRY(schema_parse(arena, format, source, schema, error));
     hash_map_put(arena, &fetcher->schemas, request.target, *schema);

@@ -7,6 +7,7 @@
 #include "cli/limit_options.h"
 #include "cli/output.h"
 #include "compat/formats.h"
+#include "compat/jsonschema/jsonschema.h"
 
 enum {
     MOST_NAMED_AS_PASSED_OVER = 10
@@ -281,5 +282,5 @@ const Format *workspace_format_of(const Workspace *workspace, const SchemaFile *
     if (format)
         return format;
     format = format_detect(file->text, likely);
-    return format->is_json ? format : format_named(STR("JSON"));
+    return format->is_json ? format : &jsonschema_format;
 }

@@ -9,7 +9,9 @@
 #include "base/json_build.h"
 #include "base/json_writer.h"
 #include "cli/files/paths.h"
+#include "compat/avro/avro.h"
 #include "compat/formats.h"
+#include "compat/protobuf/protobuf.h"
 #include "contracts/document.h"
 #include "contracts/semver.h"
 #include "storage/subjects/subject.h"
@@ -46,9 +48,9 @@ static Str laid_out(Arena *arena, Str text)
     return tree ? str_concat(arena, json_print(arena, tree, JSON_INDENTED), STR("\n")) : text;
 }
 
-static const char *extension_for(Str type)
+static const char *extension_for(const Format *format)
 {
-    return str_is(type, "AVRO") ? ".avsc" : str_is(type, "PROTOBUF") ? ".proto" : ".json";
+    return format == &avro_format ? ".avsc" : format == &protobuf_format ? ".proto" : ".json";
 }
 
 /* Else a plan would look among the other files for what the registered schema does without. */
@@ -129,12 +131,11 @@ static bool take_schema(Merge *merge, Str name, const Json *pulled, Json *entry,
         take_member(arena, pulled, schema_members[i], entry);
     if (!json_get(pulled, "schema"))
         return true;
-    Str type = json_get_string(pulled, "type");
-    const Format *format = format_named(type);
+    const Format *format = format_named(json_get_string(pulled, "type"));
     SchemaFile file = {.text = text_of(arena, pulled)};
     TRY(reuse_file(merge, name, file.text, &file.path, error));
     if (!file.path.data) {
-        file.path = file_name_for(&merge->names, "schemas", name, extension_for(type));
+        file.path = file_name_for(&merge->names, "schemas", name, extension_for(format));
         TRY(write_file(merge, file.path, file.text, error));
     }
     json_put_string(arena, entry, "schema", file.path);

@@ -34,8 +34,7 @@ static bool parse_reply(RegistrySchemas *schemas, const Json *reply, Str subject
 {
     Arena *arena = schemas->arguments->arena;
     Limits limits = limit_options_read(schemas->arguments);
-    Str type = json_get_string(reply, "schemaType");
-    const Format *format = format_named(type.data ? type : STR("AVRO"));
+    const Format *format = format_of_schema_type(json_get_string(reply, "schemaType"));
     SchemaSource source = {json_get_string(reply, "schema"), .max_depth = (size_t)limits.depth};
     if (!format || !source.text.data || depth > limits.references)
         return error_set(error, ERROR_UNPROCESSABLE, "%.*s gives no schema that can be used",

@@ -5,7 +5,7 @@
 #include "base/json_build.h"
 #include "cli/files/import_graph.h"
 #include "cli/validate/registry_schemas.h"
-#include "compat/formats.h"
+#include "compat/jsonschema/jsonschema.h"
 
 static void list_files(Arena *arena, const FileNode *node, StrList *files)
 {
@@ -22,7 +22,7 @@ static bool parse_schema_file(Workspace *workspace, Str path, const Schema **sch
     const SchemaFile *file;
     FileNode *node;
     TRY(workspace_read(workspace, path, &file, failure));
-    ImportSite site = {file, workspace_format_of(workspace, file, format_named(STR("JSON"))),
+    ImportSite site = {file, workspace_format_of(workspace, file, &jsonschema_format),
                        import_home_of((Source){.path = path}, file)};
     TRY(import_graph_build(workspace, site, (StrList){0}, &node, failure));
     TRY(import_graph_parse(workspace, node, failure));

@@ -19,13 +19,20 @@ static const GlueCompatibility compatibilities[] = {
     {"FULL_ALL", "FULL_TRANSITIVE"},
 };
 
-bool glue_compatibility_named(Str name, const GlueCompatibility **compatibility, Error *error)
+const GlueCompatibility *glue_compatibility_find(Str name)
 {
     for (size_t i = 0; i < COUNT_OF(compatibilities); i++) {
-        *compatibility = &compatibilities[i];
         if (str_is(name, compatibilities[i].name))
-            return true;
+            return &compatibilities[i];
     }
+    return NULL;
+}
+
+bool glue_compatibility_named(Str name, const GlueCompatibility **compatibility, Error *error)
+{
+    *compatibility = glue_compatibility_find(name);
+    if (*compatibility)
+        return true;
     return error_set(error, ERROR_INVALID_LEVEL,
                      "\"%.*s\" is not a compatibility: use BACKWARD, FORWARD or FULL, one of these "
                      "with _ALL, NONE or DISABLED",

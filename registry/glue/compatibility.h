@@ -11,7 +11,10 @@ typedef struct {
     const char *level; /* NULL for DISABLED */
 } GlueCompatibility;
 
-/* Fails with ERROR_INVALID_LEVEL. */
+/* NULL if there is none of that name. */
+const GlueCompatibility *glue_compatibility_find(Str name);
+
+/* The same, but fails with ERROR_INVALID_LEVEL. */
 MUST_USE bool glue_compatibility_named(Str name, const GlueCompatibility **compatibility,
                                        Error *error);
 

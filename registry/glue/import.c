@@ -146,12 +146,13 @@ static const Json *settings_json(Arena *arena, const GlueImport *import)
 }
 
 /* It opens a read-only subject only if an earlier import closed it, for Glue's DISABLED. */
-static bool put_compatibility(Session *session, const GlueImport *import, Str last, Error *error)
+static bool put_compatibility(Session *session, const GlueImport *import,
+                              const GlueCompatibility *last, Error *error)
 {
     const GlueCompatibility *compatibility = import->compatibility;
-    if (!compatibility || str_is(last, compatibility->name))
+    if (!compatibility || compatibility == last)
         return true;
-    if (compatibility->level && !str_is(last, "DISABLED"))
+    if (compatibility->level && (!last || last->level))
         return glue_level_put(session, import->scope, compatibility, true, error);
     return glue_compatibility_put(session, import->scope, compatibility, true, error);
 }
@@ -159,7 +160,8 @@ static bool put_compatibility(Session *session, const GlueImport *import, Str la
 static bool put_rules(Session *session, const GlueImport *import, const Json *last, Error *error)
 {
     const Version *checkpoint = NULL;
-    TRY(put_compatibility(session, import, json_get_string(last, "compatibility"), error));
+    TRY(put_compatibility(session, import,
+                          glue_compatibility_find(json_get_string(last, "compatibility")), error));
     if (import->checkpoint > 1 && import->checkpoint != json_get_integer(last, "checkpoint"))
         TRY(versions_get(&session->transaction, import->scope.name, import->checkpoint, &checkpoint,
                          error));

@@ -1,5 +1,7 @@
 #include "registry/glue/schemas.h"
 
+#include "compat/avro/avro.h"
+#include "compat/formats.h"
 #include "registry/glue/names.h"
 #include "registry/glue/version_ids.h"
 #include "registry/versions/lookup.h"
@@ -189,7 +191,7 @@ bool glue_schema_definition(Session *session, const Version *version, const Glue
     *definition = glue->definition.data ? glue->definition : content->text;
     if (glue->definition.data || !content->references.data)
         return true;
-    if (!str_is(content->type, "AVRO"))
+    if (format_named(content->type) != &avro_format)
         return error_set(error, ERROR_UNPROCESSABLE,
                          "version %d of '%.*s' refers to other schemas, which Glue's clients "
                          "cannot follow",

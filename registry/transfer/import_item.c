@@ -2,6 +2,7 @@
 
 #include "base/json_build.h"
 #include "base/json_expect.h"
+#include "compat/avro/avro.h"
 #include "registry/rules/rule_set.h"
 #include "registry/settings/config.h"
 #include "registry/settings/mode.h"
@@ -56,7 +57,8 @@ static bool read_schema(Arena *arena, const Json *shown, ImportItem *item, Error
     if (item->fact.version < 1 || item->fact.id < 0)
         return error_set(error, ERROR_MALFORMED,
                          "it needs a \"version\" from 1 and an \"id\" from 0");
-    *content = (Content){.type = STR("AVRO"), .text = json_get_string(shown, "schema")};
+    *content =
+        (Content){.type = str_from(avro_format.name), .text = json_get_string(shown, "schema")};
     if (!content->text.data)
         return error_set(error, ERROR_MALFORMED, "it needs a \"schema\", as a string");
     TRY(json_expect_string(json_get(shown, "schemaType"), "\"schemaType\"", &content->type, error));

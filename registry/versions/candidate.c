@@ -69,7 +69,7 @@ static bool parse_and_print(Session *session, const Format *format, const Submis
 bool candidate_parse(Session *session, const Submission *submission, const Config *config,
                      Candidate *candidate, Error *error)
 {
-    const Format *format = format_named(submission->type.data ? submission->type : STR("AVRO"));
+    const Format *format = format_of_schema_type(submission->type);
     if (!format)
         return error_set(error, ERROR_INVALID_SCHEMA,
                          "Invalid schema type \"%.*s\": use AVRO, PROTOBUF or JSON",

@@ -77,7 +77,8 @@ bool peer_require(Peer *peer, Arena *arena, Str target, const Json **value, Erro
 
 bool peer_excuse(Peer *peer, ObstacleKind kind, const char *what, const Error *error)
 {
-    TRY(peer->last_status != 0);
+    if (peer->last_status == 0)
+        return false;
     obstacles_add(peer->obstacles, kind, "cannot tell %s: %s", what, error->message);
     return true;
 }

@@ -1,12 +1,10 @@
 #include "compat/jsonschema/regex/parse_class.h"
 
+#include "base/utf8.h"
 #include "compat/jsonschema/regex/unicode.h"
 
 enum {
     CASE_BIT = 'a' - 'A',
-    HIGH_SURROGATES = 0xD800,
-    LOW_SURROGATES = 0xDC00,
-    SURROGATES_OF_A_KIND = 0x400,
 };
 
 static const CharRange terminators[] = {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}};
@@ -87,9 +85,9 @@ static bool take_code_units(Scanner *scanner, uint64_t *value)
         return false;
     Scanner ahead = *scanner;
     uint64_t low;
-    if (*value - HIGH_SURROGATES < SURROGATES_OF_A_KIND && scanner_take(&ahead, "\\u") &&
-        take_hex(&ahead, 4, &low) && low - LOW_SURROGATES < SURROGATES_OF_A_KIND) {
-        *value = 0x10000 + (*value - HIGH_SURROGATES) * SURROGATES_OF_A_KIND + low - LOW_SURROGATES;
+    if (utf16_is_high_surrogate(*value) && scanner_take(&ahead, "\\u") &&
+        take_hex(&ahead, 4, &low) && utf16_is_low_surrogate(low)) {
+        *value = utf16_join(*value, low);
         *scanner = ahead;
     }
     return true;

@@ -82,9 +82,9 @@ static bool take_unicode_escape(Buffer *out, Str *rest)
     if (!take_code_point(rest, &code))
         return false;
     Str after = *rest;
-    if (code >> 10 == 0xD800 >> 10 && take_any(&after, "\\") && take_code_point(&after, &low) &&
-        low >> 10 == 0xDC00 >> 10) {
-        code = 0x10000 + ((code & 0x3FF) << 10) + (low & 0x3FF);
+    if (utf16_is_high_surrogate(code) && take_any(&after, "\\") && take_code_point(&after, &low) &&
+        utf16_is_low_surrogate(low)) {
+        code = utf16_join(code, low);
         *rest = after;
     }
     utf8_append(out, (uint32_t)code);
