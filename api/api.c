@@ -119,11 +119,11 @@ static void answer_admitted(Request *request)
     Error error;
     request->session = session_begin(request->api->registry, request->arena);
     request->session.principal = request->principal;
-    request->session.turn = request->can_park ? &request->turn : NULL;
+    request->session.ticket = request->can_park ? &request->ticket : NULL;
     bool is_answered = run_handler(request, &error);
     session_end(&request->session);
     if (!is_answered && error.code == ERROR_BUSY) {
-        request->awaits = AWAITS_TURN;
+        request->awaits = AWAITS_WRITER;
     } else if (!is_answered) {
         tell_what_is_stored(request, &error);
         fail(request, &error);
@@ -148,10 +148,10 @@ static void answer_writer(Request *request)
     Request as_it_came = *request;
     request->arena = work;
     answer_admitted(request);
-    if (request->awaits != AWAITS_TURN)
+    if (request->awaits != AWAITS_WRITER)
         return;
-    as_it_came.awaits = AWAITS_TURN;
-    as_it_came.turn = (Turn){.wanted = str_copy(as_it_came.arena, request->turn.wanted)};
+    as_it_came.awaits = AWAITS_WRITER;
+    as_it_came.ticket = (QueueTicket){.wanted = str_copy(as_it_came.arena, request->ticket.wanted)};
     *request = as_it_came;
     arena_release(work);
 }
@@ -285,17 +285,17 @@ void api_answer(Request *request)
 {
     request->awaits = AWAITS_NOTHING;
     answer(request);
-    turn_end(&request->turn); /* if it was woken with one, and then failed before using it */
+    ticket_return(&request->ticket); /* if it was woken with one, and then failed before using it */
 }
 
 bool api_park(Request *request, Parked *parked, size_t longest)
 {
     Api *api = request->api;
-    bool is_writer = request->awaits == AWAITS_TURN;
-    if (is_writer ? turn_await(api->registry->writer_queues, &request->turn, parked, longest)
+    bool is_writer = request->awaits == AWAITS_WRITER;
+    if (is_writer ? ticket_await(api->registry->writer_queues, &request->ticket, parked, longest)
                   : authenticator_await_issuer(api->authenticator, request, parked, longest)) {
         metrics_count(api->metrics,
-                      is_writer ? COUNTER_PARKED_FOR_TURN : COUNTER_PARKED_FOR_ISSUER);
+                      is_writer ? COUNTER_PARKED_FOR_WRITER : COUNTER_PARKED_FOR_ISSUER);
         return true;
     }
     Error error;
@@ -329,7 +329,7 @@ void api_refuse(Request *request, const Error *error)
         request->started_at = clock_steady_microseconds();
         (void)!router_resolve(request, &ignored); /* to answer in the type that the route has */
     }
-    turn_end(&request->turn);
+    ticket_return(&request->ticket);
     reply_error(request, error);
     account_for(request);
 }

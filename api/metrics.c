@@ -125,9 +125,9 @@ static void append_counters(const Metrics *metrics, Buffer *out)
                                   "Requests looked for there in vain."},
         [COUNTER_RATE_LIMITED] = {"treaty_rate_limited_total", "",
                                   "Requests refused because their key was over its rate limit."},
-        [COUNTER_PARKED_FOR_TURN] = {"treaty_parked_total", "{awaiting=\"turn\"}",
-                                     "Requests that queued behind another writer, or for the "
-                                     "issuer's keys."},
+        [COUNTER_PARKED_FOR_WRITER] = {"treaty_parked_total", "{awaiting=\"turn\"}",
+                                       "Requests that queued behind another writer, or for the "
+                                       "issuer's keys."},
         [COUNTER_PARKED_FOR_ISSUER] = {"treaty_parked_total", "{awaiting=\"issuer\"}"},
         [COUNTER_VERDICTS_COMPATIBLE] = {"treaty_verdicts_total", "{verdict=\"compatible\"}",
                                          "Compatibility checks, by their gravest finding."},

@@ -44,7 +44,7 @@ typedef struct {
 /* What a request has to queue for before it can go on. */
 typedef enum {
     AWAITS_NOTHING,
-    AWAITS_TURN,   /* of its subject or contract */
+    AWAITS_WRITER, /* an earlier one of its subject or contract */
     AWAITS_ISSUER, /* whose keys are being read, for its token */
 } Awaited;
 
@@ -72,7 +72,7 @@ struct Request {
     bool has_tried_cache;
     bool is_counted; /* against its key's rate limit */
     Awaited awaits;
-    Turn turn;
+    QueueTicket ticket;
 
     /* From the guard. */
     const Principal *principal;

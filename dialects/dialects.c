@@ -59,13 +59,13 @@ const Dialect *dialect_detect(const DialectFile *file)
     return NULL;
 }
 
-void export_lose(Export *export, const DataElement *element, const char *topic, const char *message)
+void export_lose(Export *export, const DataElement *element, const char *kind, const char *message)
 {
     const DataElement *record = element;
     while (record->parent)
         record = record->parent;
     Str id = str_format(export->arena, "%.*s%s%.*s:%s", STR_ARG(record->field->name),
-                        element->parent ? "." : "", STR_ARG(element->label), topic);
+                        element->parent ? "." : "", STR_ARG(element->label), kind);
     LIST_PUSH(export->arena, &export->losses, (Loss){id, str_from(message)});
 }
 

@@ -69,9 +69,8 @@ const Dialect *dialect_detect(const DialectFile *file);
 MUST_USE bool dialect_write(const Dialect *dialect, Export *export, Error *error);
 
 /* Names a loss that is no statement's, as when a tool refuses a null that the contract allows. Its
- * id is made like a check's, and ends in `topic`. */
-void export_lose(Export *export, const DataElement *element, const char *topic,
-                 const char *message);
+ * id is made like a check's, and ends in `kind`. */
+void export_lose(Export *export, const DataElement *element, const char *kind, const char *message);
 
 /* For a tool that cannot judge a column that is not there: names that as a loss, if a statement
  * that was kept is of an optional one. */

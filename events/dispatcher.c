@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/thread.h"
-#include "events/bookkeeper.h"
+#include "events/outbox_leases.h"
 #include "events/receivers/receiver.h"
 #include "registry/log/subscription.h"
 
@@ -44,7 +44,7 @@ typedef struct {
     pthread_t thread;
 
     Arena arena; /* the thread's own */
-    Bookkeeper bookkeeper;
+    OutboxLeases leases;
     Poster *poster; /* made for the first request, since starting libcurl takes megabytes */
     Roster roster;
     bool has_roster;
@@ -118,7 +118,7 @@ static void reload(Dispatcher *dispatcher)
     release_roster(&dispatcher->roster);
     dispatcher->roster = roster;
     dispatcher->has_roster = true;
-    bookkeeper_settle(&dispatcher->bookkeeper, roster.outboxes);
+    outbox_leases_settle(&dispatcher->leases, roster.outboxes);
 }
 
 static bool roster_stands(const Dispatcher *dispatcher)
@@ -172,9 +172,9 @@ static void send_next(Dispatcher *dispatcher, Subscriber *subscriber)
     }
     if (!dispatcher->poster)
         dispatcher->poster = poster_create(&dispatcher->arena, &dispatcher->options);
-    Letter letter =
-        receiver_letter(arena, subscriber->subscription, subscriber->event, clock_now());
-    subscriber->post = post_start(dispatcher->poster, arena, letter);
+    PostRequest request =
+        receiver_request(arena, subscriber->subscription, subscriber->event, clock_now());
+    subscriber->post = post_start(dispatcher->poster, arena, request);
 }
 
 /* Returns when there will be more to do, unless an event or an answer comes first. */
@@ -206,20 +206,20 @@ static void wait_until(Dispatcher *dispatcher, int64_t deadline)
         poster_run(dispatcher->poster);
 }
 
-static void take_turn(Dispatcher *dispatcher)
+static void dispatch_once(Dispatcher *dispatcher)
 {
     if (!roster_stands(dispatcher) && clock_steady() >= dispatcher->reload_at)
         reload(dispatcher);
     OutboxList outboxes = dispatcher->roster.outboxes;
-    if (clock_steady() >= bookkeeper_due_at(&dispatcher->bookkeeper, outboxes))
-        bookkeeper_settle(&dispatcher->bookkeeper, outboxes);
+    if (clock_steady() >= outbox_leases_due_at(&dispatcher->leases, outboxes))
+        outbox_leases_settle(&dispatcher->leases, outboxes);
     int64_t deadline = serve_all(dispatcher);
 
     /* A change that is not yet committed has made the roster stale already, and notifies when it is
      * committed. If it fails instead, or the reload does, no notification comes. */
     if (!roster_stands(dispatcher))
         deadline = clock_steady() + RELOAD_RETRY_DELAY;
-    int64_t settle_at = bookkeeper_due_at(&dispatcher->bookkeeper, outboxes);
+    int64_t settle_at = outbox_leases_due_at(&dispatcher->leases, outboxes);
     wait_until(dispatcher, MIN_OF(deadline, settle_at));
 }
 
@@ -236,16 +236,16 @@ static bool collect_all(const Roster *roster)
 static void *run(void *argument)
 {
     Dispatcher *dispatcher = argument;
-    dispatcher->bookkeeper = bookkeeper_open(&dispatcher->arena, dispatcher->registry);
+    dispatcher->leases = outbox_leases_open(&dispatcher->arena, dispatcher->registry);
     while (!dispatcher->notifier->stopping)
-        take_turn(dispatcher);
+        dispatch_once(dispatcher);
 
     int64_t deadline = clock_steady() + STOP_GRACE;
     while (!collect_all(&dispatcher->roster) && clock_steady() < deadline)
         wait_until(dispatcher, deadline);
     for (size_t i = 0; i < dispatcher->roster.subscribers.count; i++)
         end_request(dispatcher->roster.subscribers.items[i]);
-    bookkeeper_close(&dispatcher->bookkeeper, dispatcher->roster.outboxes);
+    outbox_leases_close(&dispatcher->leases, dispatcher->roster.outboxes);
     release_roster(&dispatcher->roster);
     arena_release(&dispatcher->arena);
     return NULL;

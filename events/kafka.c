@@ -4,9 +4,9 @@
 #include "base/json_build.h"
 #include "base/json_writer.h"
 #include "base/thread.h"
-#include "events/bookkeeper.h"
 #include "events/kafka_producer.h"
 #include "events/notifier.h"
+#include "events/outbox_leases.h"
 
 enum {
     PAGE_SIZE = 256,
@@ -25,7 +25,7 @@ typedef struct {
     KafkaOptions options;
     Notifier *notifier;
     pthread_t thread;
-    Bookkeeper bookkeeper;
+    OutboxLeases leases;
     Outbox outbox;
     Basis basis; /* falls when everything may have changed, as a restore changes the cursor */
 
@@ -167,8 +167,8 @@ static void take_turn(Publisher *publisher, OutboxList outboxes)
         publisher->basis = basis_begin(change_clock);
         outbox->settle_at = 0;
     }
-    if (is_stale || clock_steady() >= bookkeeper_due_at(&publisher->bookkeeper, outboxes))
-        bookkeeper_settle(&publisher->bookkeeper, outboxes);
+    if (is_stale || clock_steady() >= outbox_leases_due_at(&publisher->leases, outboxes))
+        outbox_leases_settle(&publisher->leases, outboxes);
     if (is_busy(publisher) && (outbox->is_interrupted || !outbox_is_held(outbox)))
         close_producer(publisher);
     outbox_resume(outbox);
@@ -177,7 +177,7 @@ static void take_turn(Publisher *publisher, OutboxList outboxes)
     if (is_busy(publisher))
         await_page(publisher);
     else
-        idle(publisher, bookkeeper_due_at(&publisher->bookkeeper, outboxes));
+        idle(publisher, outbox_leases_due_at(&publisher->leases, outboxes));
 }
 
 static void *run(void *argument)
@@ -192,7 +192,7 @@ static void *run(void *argument)
     while (is_busy(publisher) && outbox->cursor.failures == 0 && clock_steady() < deadline)
         await_page(publisher);
     close_producer(publisher);
-    bookkeeper_close(&publisher->bookkeeper, outboxes);
+    outbox_leases_close(&publisher->leases, outboxes);
     outbox_release(outbox);
     return NULL;
 }
@@ -211,7 +211,7 @@ bool kafka_start(Arena *arena, Registry *registry, const KafkaOptions *options, 
     Publisher *publisher = ARENA_NEW(arena, Publisher);
     publisher->registry = registry;
     publisher->options = *options;
-    publisher->bookkeeper = bookkeeper_open(arena, registry);
+    publisher->leases = outbox_leases_open(arena, registry);
     publisher->outbox.destination = kafka_destination(arena, options);
     publisher->outbox.filter.without_quiet = true;
     if (!notifier_open(arena, registry->committer, &publisher->notifier, error) ||

@@ -1,12 +1,11 @@
-/* One destination's place in the event log, in memory. The bookkeeper (bookkeeper.h) loads and
- * saves it.
+/* One destination's place in the event log, in memory. outbox_leases.h loads and saves it.
  *
  * Invariants:
  *   1. The cursor passes an event only once the destination has it, has refused it for good, or
  *      does not want it. What is saved is never ahead of that, so a crash repeats and never loses.
  *   2. Events are given out in their order, and only while this process holds the lease.
- *   3. When the bookkeeper puts another cursor in place, it sets `is_interrupted`, and nothing is
- * given out until the owner has dropped what it had under way and called `outbox_resume`. */
+ *   3. When settling the leases puts another cursor in place, it sets `is_interrupted`. Nothing is
+ *      given out until the owner has dropped what it had under way and called `outbox_resume`. */
 #pragma once
 
 #include "registry/log/event_log.h"
@@ -16,12 +15,12 @@
 typedef struct {
     Str destination;
     EventFilter filter;
-    bool is_subscription; /* otherwise it has no cursor until the bookkeeper makes one */
+    bool is_subscription; /* otherwise it has no cursor until its lease is settled */
 
     Arena unsaved; /* the cursor's texts, and the attempts */
     DeliveryCursor cursor;
     DeliveryAttemptList attempts;
-    int64_t settle_at; /* when the bookkeeper is next to look at it */
+    int64_t settle_at; /* when its lease is next to be settled */
 
     int64_t losses; /* of the log (log_watch.h), when the cursor was last settled */
     int64_t held_until;
@@ -39,7 +38,7 @@ void outbox_release(Outbox *outbox);
 
 bool outbox_is_held(const Outbox *outbox);
 
-/* For the bookkeeper: goes on from a cursor that is not the one in memory. */
+/* For outbox_leases.c: goes on from a cursor that is not the one in memory. */
 void outbox_interrupt(Outbox *outbox, const DeliveryCursor *cursor);
 void outbox_resume(Outbox *outbox);
 

@@ -118,17 +118,17 @@ static void confine(Post *post)
         curl_easy_setopt(curl, CURLOPT_CAINFO, options->ca_file.data);
 }
 
-static void write_request(Post *post, Arena *arena, Letter letter)
+static void write_request(Post *post, Arena *arena, PostRequest request)
 {
     CURL *curl = post->curl;
     post->headers = curl_slist_append(NULL, "Expect:");
-    for (size_t i = 0; i < letter.headers.count; i++)
-        require(curl_slist_append(post->headers, letter.headers.items[i].data));
-    curl_easy_setopt(curl, CURLOPT_URL, str_copy(arena, letter.url).data);
+    for (size_t i = 0; i < request.headers.count; i++)
+        require(curl_slist_append(post->headers, request.headers.items[i].data));
+    curl_easy_setopt(curl, CURLOPT_URL, str_copy(arena, request.url).data);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, str_format(arena, "treaty/%s", program_version).data);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, post->headers);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)letter.body.length);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, str_data(letter.body));
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request.body.length);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, str_data(request.body));
 }
 
 static void end_post(void *resource)
@@ -139,7 +139,7 @@ static void end_post(void *resource)
     curl_slist_free_all(post->headers);
 }
 
-Post *post_start(Poster *poster, Arena *arena, Letter letter)
+Post *post_start(Poster *poster, Arena *arena, PostRequest request)
 {
     Post *post = ARENA_NEW(arena, Post);
     *post = (Post){
@@ -151,7 +151,7 @@ Post *post_start(Poster *poster, Arena *arena, Letter letter)
     };
     require(post->curl);
     confine(post);
-    write_request(post, arena, letter);
+    write_request(post, arena, request);
     curl_easy_setopt(post->curl, CURLOPT_PRIVATE, post);
     curl_easy_setopt(post->curl, CURLOPT_ERRORBUFFER, post->cause);
     curl_easy_setopt(post->curl, CURLOPT_WRITEFUNCTION, receive);

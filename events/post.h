@@ -13,7 +13,7 @@ typedef struct {
     Str url;
     StrList headers; /* "Name: value", as C strings */
     Str body;
-} Letter;
+} PostRequest;
 
 typedef struct {
     int status;          /* 0 if no answer came */
@@ -34,8 +34,8 @@ void poster_run(Poster *poster);
  */
 void poster_wait(Poster *poster, const Notifier *notifier, int64_t deadline);
 
-/* The post borrows the letter's body. Releasing the arena ends it, answered or not. */
-Post *post_start(Poster *poster, Arena *arena, Letter letter);
+/* The post borrows the request's body. Releasing the arena ends it, answered or not. */
+Post *post_start(Poster *poster, Arena *arena, PostRequest request);
 
 /* NULL while it is under way. */
 const Answer *post_answer(const Post *post);

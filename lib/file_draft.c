@@ -103,7 +103,7 @@ static bool draft_records(Arena *arena, MemoryFile upload, DraftOptions options,
     ReadOptions reading = {.file_name = upload.name,
                            .max_depth = (size_t)upload.limits->depth,
                            .most_unpacked_bytes = upload.limits->request_size};
-    Whereabouts source = {.opener = {open_upload, &upload, upload.name}};
+    DataLocation source = {.opener = {open_upload, &upload, upload.name}};
     Dataset *dataset;
     TRY(dataset_find(engine_new(arena), &source, reading, &dataset, error));
     options.object = options.id;

@@ -9,7 +9,7 @@ typedef struct {
     ValidationJob *job;
     Arena *arena;
     CheckPlan *plan; /* NULL against a schema */
-    Workbench bench;
+    SqlSandbox sandbox;
     Rules rules;
     Split split;
     Validation validation;
@@ -44,14 +44,14 @@ static bool find_reference(const Work *work, const JobReference *reference, Fiel
                            Dataset **dataset, Error *error)
 {
     const ContractObject *object = object_named(work->plan->contract, reference->name);
-    Whereabouts whereabouts = reference->whereabouts;
+    DataLocation location = reference->location;
     ReadOptions options = work->job->options;
     options.format = INPUT_DETECTED;
     options.fields = fields;
     options.wants_all_columns = false;
-    if (!whereabouts.address.table.data)
-        whereabouts.address.table = object ? object->physical_name : reference->name;
-    return dataset_find(work->job->engine, &whereabouts, options, dataset, error);
+    if (!location.address.table.data)
+        location.address.table = object ? object->physical_name : reference->name;
+    return dataset_find(work->job->engine, &location, options, dataset, error);
 }
 
 static bool read_reference(Work *work, const JobReference *reference, Error *error)
@@ -85,7 +85,7 @@ static bool read_references(Work *work, Error *error)
 {
     const ValidationJob *job = work->job;
     const ContractObject *object = work->plan->object;
-    work->rules = (Rules){work->plan, &work->bench, .timeout = job->sql_timeout};
+    work->rules = (Rules){work->plan, &work->sandbox, .timeout = job->sql_timeout};
     LIST_PUSH(work->arena, &work->rules.tables, (RuleTable){object->name, object, job->dataset});
     for (size_t i = 0; i < job->references.count; i++) {
         const JobReference *reference = &job->references.items[i];
@@ -125,9 +125,9 @@ static bool keep_records(Work *work, Error *error)
         work->job->quarantines_text && dataset_has_table(dataset) &&
         work->validation.quarantine.write && !work->validation.quarantines_reasons_only;
     const ArraySchema *schema = work->plan ? work->plan->root.schema : NULL;
-    TRY(!is_split || dataset_keep_stored(dataset, &work->bench, schema, error));
-    if (work->plan && rules_need_workbench(&work->rules) && workbench_start(&work->bench, error))
-        TRY(dataset_keep_typed(dataset, &work->bench, schema, error));
+    TRY(!is_split || dataset_keep_stored(dataset, &work->sandbox, schema, error));
+    if (work->plan && rules_need_sandbox(&work->rules) && sql_sandbox_start(&work->sandbox, error))
+        TRY(dataset_keep_typed(dataset, &work->sandbox, schema, error));
     work->validation.copy = dataset_visitor(dataset);
     return !is_split || begin_split(work, error);
 }

@@ -12,7 +12,7 @@ enum {
 /* Other records, which foreign keys and queries can name. */
 typedef struct {
     Str name;
-    Whereabouts whereabouts; /* in a database, its table is by default the object's */
+    DataLocation location; /* in a database, its table is by default the object's */
     bool may_go_unused;
 } JobReference;
 
@@ -20,7 +20,7 @@ typedef LIST_OF(JobReference) JobReferenceList;
 
 typedef struct {
     Engine *engine;
-    Whereabouts input;
+    DataLocation input;
     JobReferenceList references;
     ReadOptions options;
     Validation validation; /* its plan is the job's own to change */

@@ -68,8 +68,8 @@ static bool read_database(TableReading reading, Engine *engine, PlaceList places
     return true;
 }
 
-bool tables_read_stored(TableReading reading, Engine *engine, Str location, TableWishes wishes,
-                        TableFile *file, Error *error)
+bool tables_read_stored(TableReading reading, Engine *engine, Str location,
+                        TableSelection selection, TableFile *file, Error *error)
 {
     Address address = {{&location, 1}};
     PlaceList places;
@@ -80,10 +80,10 @@ bool tables_read_stored(TableReading reading, Engine *engine, Str location, Tabl
                (tables_read_avro(reading, text, file, error) ||
                 error_wrap(error, "its Avro schema"));
     if (places.count == 1 && place_is_in_database(places.items))
-        return read_database(reading, engine, places, wishes.names, file, error);
+        return read_database(reading, engine, places, selection.names, file, error);
     file->set.are_variants = true;
-    return places_describe(engine, &address, places, wishes.fields, &file->set.tables, &file->files,
-                           error);
+    return places_describe(engine, &address, places, selection.fields, &file->set.tables,
+                           &file->files, error);
 }
 
 StrList table_file_names(Arena *arena, const TableFile *file)

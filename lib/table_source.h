@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     StrList names;
     FieldList fields;
-} TableWishes;
+} TableSelection;
 
 typedef struct {
     Arena *arena;
@@ -32,7 +32,7 @@ MUST_USE bool tables_read_avro(TableReading reading, Str text, TableFile *file, 
 MUST_USE bool tables_read_text(TableReading reading, const DialectFile *text, TableFile *file,
                                Error *error);
 MUST_USE bool tables_read_stored(TableReading reading, Engine *engine, Str location,
-                                 TableWishes wishes, TableFile *file, Error *error);
+                                 TableSelection selection, TableFile *file, Error *error);
 
 /* The names to ask a database for, to compare it with `file`. */
 StrList table_file_names(Arena *arena, const TableFile *file);

@@ -111,11 +111,12 @@ bool session_attempt(Session *session, Subject subject, WriteFunction attempt, v
         session_rely_on(session, dependency_on_subject(subject));
         return attempt(session, argument, error);
     }
-    Turn *turn = session->has_written ? NULL : session->turn; /* it could not begin anew */
-    if (turn && !turn_try(session->registry->writer_queues, subject.name, turn))
+    QueueTicket *ticket =
+        session->has_written ? NULL : session->ticket; /* it could not begin anew */
+    if (ticket && !ticket_take(session->registry->writer_queues, subject.name, ticket))
         return error_set(error, ERROR_BUSY, "another request is writing here: try again");
     bool is_done = attempt_until_fresh((SessionWrite){session, attempt, argument}, subject, error);
-    if (turn)
-        turn_end(turn);
+    if (ticket)
+        ticket_return(ticket);
     return is_done;
 }

@@ -13,7 +13,7 @@ typedef struct {
     Registry *registry;
     Arena *arena;
     const Principal *principal; /* who is asking; unrestricted unless it is set */
-    Turn *turn;                 /* NULL if the caller cannot queue, and so takes no turns */
+    QueueTicket *ticket;        /* NULL if the caller cannot queue, and so takes no turns */
     Transaction transaction;
     Basis basis;
     HashMap parsed_schemas;    /* those that it has used (parsed.h) */

@@ -14,10 +14,10 @@ struct WriterQueue {
     char name[];
 };
 
-/* A list will do: each line has a writer that is on a worker or next for one. */
+/* A list will do: each queue has a writer that is on a worker or next for one. */
 struct WriterQueues {
     pthread_mutex_t mutex;
-    WriterQueue *lines;
+    WriterQueue *queues;
 };
 
 WriterQueues *writer_queues_create(void)
@@ -33,67 +33,67 @@ void writer_queues_destroy(WriterQueues *writer_queues)
     free(writer_queues);
 }
 
-static Str name_of(const WriterQueue *line)
+static Str name_of(const WriterQueue *queue)
 {
-    return (Str){line->name, line->name_length};
+    return (Str){queue->name, queue->name_length};
 }
 
 /* The end of the list, if nobody has that turn. */
 static WriterQueue **link_to(WriterQueues *writer_queues, Str name)
 {
-    WriterQueue **link = &writer_queues->lines;
+    WriterQueue **link = &writer_queues->queues;
     while (*link && !str_equal(name_of(*link), name))
         link = &(*link)->next;
     return link;
 }
 
-static WriterQueue *new_line(WriterQueues *writer_queues, Str name)
+static WriterQueue *new_queue(WriterQueues *writer_queues, Str name)
 {
-    WriterQueue *line = memory_alloc_zeroed(1, sizeof *line + name.length);
-    line->writer_queues = writer_queues;
-    line->name_length = name.length;
-    memcpy(line->name, str_data(name), name.length);
-    return line;
+    WriterQueue *queue = memory_alloc_zeroed(1, sizeof *queue + name.length);
+    queue->writer_queues = writer_queues;
+    queue->name_length = name.length;
+    memcpy(queue->name, str_data(name), name.length);
+    return queue;
 }
 
-bool turn_try(WriterQueues *writer_queues, Str name, Turn *turn)
+bool ticket_take(WriterQueues *writer_queues, Str name, QueueTicket *ticket)
 {
-    if (turn->line && str_equal(name_of(turn->line), name))
+    if (ticket->queue && str_equal(name_of(ticket->queue), name))
         return true;
-    turn_end(turn);
-    turn->wanted = name;
+    ticket_return(ticket);
+    ticket->wanted = name;
     LOCK_SCOPE(&writer_queues->mutex);
     WriterQueue **link = link_to(writer_queues, name);
     if (*link)
         return false;
-    turn->line = *link = new_line(writer_queues, name);
+    ticket->queue = *link = new_queue(writer_queues, name);
     return true;
 }
 
-bool turn_await(WriterQueues *writer_queues, Turn *turn, Parked *parked, size_t longest)
+bool ticket_await(WriterQueues *writer_queues, QueueTicket *ticket, Parked *parked, size_t longest)
 {
     LOCK_SCOPE(&writer_queues->mutex);
-    WriterQueue **link = link_to(writer_queues, turn->wanted);
+    WriterQueue **link = link_to(writer_queues, ticket->wanted);
     if (*link) {
         if (!parked_join(&(*link)->waiting, parked, longest))
             return false;
-        turn->line = *link;
+        ticket->queue = *link;
         return true;
     }
-    turn->line = *link = new_line(writer_queues, turn->wanted);
+    ticket->queue = *link = new_queue(writer_queues, ticket->wanted);
     parked->wake(parked->argument);
     return true;
 }
 
-void turn_end(Turn *turn)
+void ticket_return(QueueTicket *ticket)
 {
-    WriterQueue *line = turn->line;
-    if (!line)
+    WriterQueue *queue = ticket->queue;
+    if (!queue)
         return;
-    turn->line = NULL;
-    LOCK_SCOPE(&line->writer_queues->mutex);
-    if (parked_wake_first(&line->waiting))
+    ticket->queue = NULL;
+    LOCK_SCOPE(&queue->writer_queues->mutex);
+    if (parked_wake_first(&queue->waiting))
         return;
-    *link_to(line->writer_queues, name_of(line)) = line->next;
-    free(line);
+    *link_to(queue->writer_queues, name_of(queue)) = queue->next;
+    free(queue);
 }

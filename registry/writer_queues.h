@@ -14,18 +14,19 @@ typedef struct WriterQueue WriterQueue;
 WriterQueues *writer_queues_create(void);
 void writer_queues_destroy(WriterQueues *writer_queues);
 
-/* One writer's claim. `{0}` has none. */
+/* One writer's claim to a turn. `{0}` has none. */
 typedef struct {
-    WriterQueue *line; /* of the name whose turn it has, or will have when it is woken */
-    Str wanted;        /* borrowed from the last `turn_try` */
-} Turn;
+    WriterQueue *queue; /* of the name whose turn it has, or will have when it is woken */
+    Str wanted;         /* borrowed from the last `ticket_take` */
+} QueueTicket;
 
 /* True if the turn was free or is this writer's already. One of another name is ended first. */
-MUST_USE bool turn_try(WriterQueues *writer_queues, Str name, Turn *turn);
+MUST_USE bool ticket_take(WriterQueues *writer_queues, Str name, QueueTicket *ticket);
 
 /* Wakes `parked` when the turn that is wanted has come, which may be now. False, and it is never
  * woken, if `longest` are waiting for that turn. */
-MUST_USE bool turn_await(WriterQueues *writer_queues, Turn *turn, Parked *parked, size_t longest);
+MUST_USE bool ticket_await(WriterQueues *writer_queues, QueueTicket *ticket, Parked *parked,
+                           size_t longest);
 
 /* Does nothing if it has none. */
-void turn_end(Turn *turn);
+void ticket_return(QueueTicket *ticket);

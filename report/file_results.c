@@ -7,8 +7,20 @@
 #include "report/contract_report.h"
 #include "report/terminal.h"
 
-static const char *const statuses[] = {"passed",  "refused", "behind", "new",
-                                       "removed", "skipped", "failed"};
+/* In the order of the tally. */
+typedef enum {
+    STATUS_PASSED,
+    STATUS_REFUSED,
+    STATUS_BEHIND,
+    STATUS_NEW,
+    STATUS_REMOVED,
+    STATUS_SKIPPED,
+    STATUS_FAILED,
+    STATUS_COUNT,
+} FileStatus;
+
+static const char *const status_names[STATUS_COUNT] = {"passed",  "refused", "behind", "new",
+                                                       "removed", "skipped", "failed"};
 
 bool file_result_is_refused(const FileResult *result)
 {
@@ -27,15 +39,16 @@ void file_result_add_note(Arena *arena, FileResult *result, Str note)
         before.data ? str_format(arena, "%.*s; %.*s", STR_ARG(before), STR_ARG(note)) : note;
 }
 
-static const char *status_of(const FileResult *result)
+static FileStatus status_of(const FileResult *result)
 {
-    static const char *const words[] = {
-        [FILE_JUDGED] = "passed",   [FILE_NEW] = "new",       [FILE_REMOVED] = "removed",
-        [FILE_SKIPPED] = "skipped", [FILE_FAILED] = "failed",
+    static const FileStatus statuses[] = {
+        [FILE_JUDGED] = STATUS_PASSED,   [FILE_NEW] = STATUS_NEW,
+        [FILE_REMOVED] = STATUS_REMOVED, [FILE_SKIPPED] = STATUS_SKIPPED,
+        [FILE_FAILED] = STATUS_FAILED,
     };
     if (result->outcome == FILE_BEHIND)
-        return "behind";
-    return file_result_is_refused(result) ? "refused" : words[result->outcome];
+        return STATUS_BEHIND;
+    return file_result_is_refused(result) ? STATUS_REFUSED : statuses[result->outcome];
 }
 
 Str file_result_summary(Arena *arena, const FileResult *result)
@@ -96,13 +109,13 @@ Str file_results_tally(Arena *arena, FileResults results)
     Buffer out = {.arena = arena};
     buffer_format(&out, "%zu file%s", results.count, results.count == 1 ? "" : "s");
     char separator = ':';
-    for (size_t kind = 0; kind < COUNT_OF(statuses); kind++) {
+    for (FileStatus status = 0; status < STATUS_COUNT; status++) {
         size_t count = 0;
         for (size_t i = 0; i < results.count; i++)
-            count += strcmp(status_of(&results.items[i]), statuses[kind]) == 0;
+            count += status_of(&results.items[i]) == status;
         if (count == 0)
             continue;
-        buffer_format(&out, "%c %zu %s", separator, count, statuses[kind]);
+        buffer_format(&out, "%c %zu %s", separator, count, status_names[status]);
         separator = ',';
     }
     buffer_append_char(&out, '\n');
@@ -113,7 +126,7 @@ static Json *entry_json(Arena *arena, const FileResult *result)
 {
     Json *entry = json_new_object(arena);
     json_put_string(arena, entry, "file", result->file);
-    json_put_string(arena, entry, "status", str_from(status_of(result)));
+    json_put_string(arena, entry, "status", str_from(status_names[status_of(result)]));
     json_put_string(arena, entry, "kind", result->is_contract ? STR("contract") : (Str){0});
     JsonMemberList members = json_members(result->report);
     for (size_t i = 0; i < members.count; i++) {

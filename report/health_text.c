@@ -453,7 +453,7 @@ Str health_producers_text(Arena *arena, const Json *ranking)
     return buffer_text(&out);
 }
 
-static TextTable onward_table(Arena *arena, JsonList contracts)
+static TextTable downstream_contracts_table(Arena *arena, JsonList contracts)
 {
     TextTable table = {0};
     LIST_PUSH(arena, &table, (TextRow){{STR("FLOWS INTO"), STR("THROUGH"), STR("ITS CONSUMERS")}});
@@ -498,6 +498,7 @@ Str health_lineage_text(Arena *arena, const Json *graph)
     append_section(&out, table);
     if (json_get_boolean(graph, "truncated"))
         append_line(&out, "and more");
-    append_section(&out, onward_table(arena, json_items(json_get(graph, "contracts"))));
+    append_section(&out,
+                   downstream_contracts_table(arena, json_items(json_get(graph, "contracts"))));
     return buffer_text(&out);
 }

@@ -2,7 +2,7 @@
 
 #include <malloc.h>
 
-#include "base/chore.h"
+#include "base/periodic_job.h"
 #include "base/thread.h"
 
 enum {
@@ -23,5 +23,5 @@ static int64_t trim(void *argument)
 bool heap_start(Arena *arena, Error *error)
 {
     mallopt(M_ARENA_MAX, (int)MIN_OF(thread_count_cores(), MOST_MALLOC_ARENAS));
-    return chore_start(arena, "heap", TRIM_INTERVAL, trim, NULL, error);
+    return periodic_job_start(arena, "heap", TRIM_INTERVAL, trim, NULL, error);
 }

@@ -1,7 +1,7 @@
 #include "server/heartbeat.h"
 
-#include "base/chore.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "storage/standby.h"
 
 enum {
@@ -26,5 +26,5 @@ static int64_t beat(void *store)
 bool heartbeat_start(Arena *arena, Store *store, Error *error)
 {
     return store_is_local(store) ||
-           chore_start(arena, "heartbeat", BEAT_INTERVAL, beat, store, error);
+           periodic_job_start(arena, "heartbeat", BEAT_INTERVAL, beat, store, error);
 }

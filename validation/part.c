@@ -31,7 +31,8 @@ bool part_read(Part *part, RecordReader *reader)
          records < most && size < (records < FEWEST_RECORDS ? LARGEST_PART_SIZE : PART_SIZE);) {
         Frame frame = {0};
         part->has_failed = !reader->next(reader, &part->for_frames, &frame, &part->error);
-        TRY(!part->has_failed && frame.count > 0);
+        if (part->has_failed || frame.count == 0)
+            return false;
         LIST_PUSH(&part->for_frames, &part->frames, frame);
         if (reader->fill_all)
             break;
@@ -172,11 +173,10 @@ static bool check_against_contract(Part *part)
     Bitmap malformed = bitmap_new(&part->for_batch, part->records.capacity);
     TRY(part->reader->fill_all ? fill_by_columns(part, batch)
                                : fill_by_records(part, batch, malformed));
-    part->findings = findings_of(plan, batch, malformed, validation->now, validation->deadline);
+    part->found = breaches_find(plan, batch, malformed, validation->now, validation->deadline);
     TRY(vet_time(part));
     if (validation->observer)
-        part->observed =
-            validation->observer->observe(validation->observer->context, part->findings);
+        part->observed = validation->observer->observe(validation->observer->context, part->found);
     return true;
 }
 
@@ -217,11 +217,11 @@ static int earliest_first(const void *left_item, const void *right_item)
 
 static void sample_breaches(Part *part, const Tally *before)
 {
-    const Findings *findings = part->findings;
+    const BatchBreaches *found = part->found;
     size_t length = part->records.count;
     LIST_OF(PartCandidate) candidates = {0};
-    for (size_t i = 0; i < findings->breaches.count; i++) {
-        const Breach *breach = &findings->breaches.items[i];
+    for (size_t i = 0; i < found->breaches.count; i++) {
+        const Breach *breach = &found->breaches.items[i];
         size_t wanted = tally_wants_sample(before, breach->check) ? MOST_SAMPLES_PER_CHECK : 0;
         for (size_t index = bitmap_next(breach->records, 0, length); wanted-- > 0 && index < length;
              index = bitmap_next(breach->records, index + 1, length))
@@ -236,17 +236,17 @@ static void sample_breaches(Part *part, const Tally *before)
         decode_again(part, next.index, &record);
         add_sample(
             part, tally_place(&part->tally, next.breach->check), next.index,
-            reason_of_breach(&part->scratch, findings, next.breach, next.index, &record).sample);
+            reason_of_breach(&part->scratch, found, next.breach, next.index, &record).sample);
     }
 }
 
 static void count_findings(Part *part)
 {
-    const Findings *findings = part->findings;
-    const CheckPlan *plan = findings->plan;
+    const BatchBreaches *found = part->found;
+    const CheckPlan *plan = found->plan;
     Tally *tally = &part->tally;
-    for (size_t i = 0; i < findings->breaches.count; i++) {
-        const Breach *breach = &findings->breaches.items[i];
+    for (size_t i = 0; i < found->breaches.count; i++) {
+        const Breach *breach = &found->breaches.items[i];
         size_t place = tally_place(tally, breach->check);
         DataCheck *check = &tally->checks.items[place]->check;
         check->records += (int64_t)bitmap_count(breach->records, part->records.count);
@@ -254,22 +254,22 @@ static void count_findings(Part *part)
         if (check_faults_records(check))
             bitmap_add(part->invalid, breach->records, part->records.count);
     }
-    for (size_t i = 0; i < findings->doubted.count; i++) {
-        size_t place = tally_place(tally, findings->doubted.items[i]);
+    for (size_t i = 0; i < found->doubted.count; i++) {
+        size_t place = tally_place(tally, found->doubted.items[i]);
         tally->checks.items[place]->check.is_in_doubt = true;
     }
-    tally->well_formed = (int64_t)findings->well_formed;
-    tally->spans = findings->spans;
+    tally->well_formed = (int64_t)found->well_formed;
+    tally->spans = found->spans;
     tally->has_own_keys =
-        part->validation->tally && findings->batch->length > 0 && !findings->batch->marks;
+        part->validation->tally && found->batch->length > 0 && !found->batch->marks;
     for (size_t i = 0; tally->nulls && i < plan->fields.count; i++)
-        tally->nulls[i] = tally->well_formed - (int64_t)array_count_present(findings->fields[i]);
+        tally->nulls[i] = tally->well_formed - (int64_t)array_count_present(found->fields[i]);
 }
 
 void part_finish_tally(Part *part, KeySet **seen, const Tally *before)
 {
-    if (part->findings) {
-        findings_add_repeats(part->findings, seen);
+    if (part->found) {
+        breaches_add_repeats(part->found, seen);
         count_findings(part);
         sample_breaches(part, before);
     }
@@ -278,16 +278,16 @@ void part_finish_tally(Part *part, KeySet **seen, const Tally *before)
 
 ReasonList part_explain(Part *part, size_t index, Record *record)
 {
-    const Findings *findings = part->findings;
+    const BatchBreaches *found = part->found;
     ReasonList reasons = {0};
     decode_again(part, index, record);
-    if (!findings)
+    if (!found)
         return reasons_against_schema(&part->scratch, &part->validator, record);
-    for (size_t i = 0; i < findings->breaches.count; i++) {
-        const Breach *breach = &findings->breaches.items[i];
+    for (size_t i = 0; i < found->breaches.count; i++) {
+        const Breach *breach = &found->breaches.items[i];
         if (check_faults_records(breach->check) && bitmap_has(breach->records, index))
             LIST_PUSH(&part->scratch, &reasons,
-                      reason_of_breach(&part->scratch, findings, breach, index, record));
+                      reason_of_breach(&part->scratch, found, breach, index, record));
     }
     return reasons;
 }

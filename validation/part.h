@@ -27,7 +27,7 @@ typedef struct {
     FrameList records;
     Bitmap invalid;
     Tally tally;
-    Findings *findings; /* against a contract */
+    BatchBreaches *found; /* against a contract */
     void *observed;
     Validator validator;             /* against a schema */
     LIST_OF(const Schema *) writers; /* of binary records, each time that it changes */

@@ -15,14 +15,14 @@ typedef struct {
     size_t count;
 } Collected;
 
-static void *observe(const void *context, const Findings *findings)
+static void *observe(const void *context, const BatchBreaches *found)
 {
     const Collector *collector = context;
-    const Batch *batch = findings->batch;
+    const Batch *batch = found->batch;
     const Array **arrays = ARENA_ARRAY(batch->arena, const Array *, collector->fields.count);
     for (size_t i = 0; i < collector->fields.count; i++)
         arrays[i] = &batch->root.members[i];
-    Collected collected = {findings_keys(batch, arrays, collector->fields, false), batch->length};
+    Collected collected = {breaches_keys(batch, arrays, collector->fields, false), batch->length};
     return arena_copy(batch->arena, &collected, sizeof collected);
 }
 

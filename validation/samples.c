@@ -71,11 +71,11 @@ static const Json *locate(const PlanNode *node, const Array *array, size_t slot,
 
 /* Only a scalar is known to hold nothing secret, and only if it stands in its own column. Text in
  * place of an object or an array may well spell one. */
-static bool may_be_secret(const Findings *findings, const PlanNode *node, const Record *record,
+static bool may_be_secret(const BatchBreaches *found, const PlanNode *node, const Record *record,
                           const Json *value)
 {
     return !node->parent || node->has_secrets || (value && value->kind >= JSON_ARRAY) ||
-           (record->is_ragged && findings->plan->root.has_secrets);
+           (record->is_ragged && found->plan->root.has_secrets);
 }
 
 static void show(Arena *arena, const Json *value, bool is_secret, CheckSample *sample)
@@ -86,7 +86,7 @@ static void show(Arena *arena, const Json *value, bool is_secret, CheckSample *s
     sample->value = is_secret ? (Str){0} : show_value(arena, value);
 }
 
-static CheckSample sample_of_key(Arena *arena, const Findings *findings, const Breach *breach,
+static CheckSample sample_of_key(Arena *arena, const BatchBreaches *found, const Breach *breach,
                                  size_t index, const Record *record)
 {
     CheckSample sample = {.field = breach->check->field};
@@ -94,11 +94,11 @@ static CheckSample sample_of_key(Arena *arena, const Findings *findings, const B
     bool is_secret = breach->is_key_secret;
     for (size_t i = 0; i < breach->key.count; i++) {
         size_t field = breach->key.items[i];
-        const PlanNode *node = findings->plan->fields.items[field];
-        const Json *part = locate(node, findings->fields[field], index, record->view.document,
+        const PlanNode *node = found->plan->fields.items[field];
+        const Json *part = locate(node, found->fields[field], index, record->view.document,
                                   &(Buffer){.arena = arena});
         sample.line = breach->key.count == 1 ? lines_into_record(part) : 0;
-        is_secret |= may_be_secret(findings, node, record, part);
+        is_secret |= may_be_secret(found, node, record, part);
         json_append(arena, parts, part ? as_written(arena, record, part) : json_null());
     }
     show(arena, breach->key.count == 1 ? parts->array.items[0] : parts, is_secret, &sample);
@@ -128,7 +128,7 @@ static Str describe_breach(const DataCheck *check, bool is_missing)
     return check->expectation;
 }
 
-static CheckSample sample_of_value(Arena *arena, const Findings *findings, const Breach *breach,
+static CheckSample sample_of_value(Arena *arena, const BatchBreaches *found, const Breach *breach,
                                    size_t index, const Record *record)
 {
     const PlanNode *node = breach->node;
@@ -145,7 +145,7 @@ static CheckSample sample_of_value(Arena *arena, const Findings *findings, const
                           .field = shorten(buffer_text(&path)),
                           .message = describe_breach(breach->check, !value)};
     if (value && !breach->unlisted.data)
-        show(arena, as_written(arena, record, value), may_be_secret(findings, node, record, value),
+        show(arena, as_written(arena, record, value), may_be_secret(found, node, record, value),
              &sample);
     return sample;
 }
@@ -159,17 +159,17 @@ static CheckSample sample_of_fault(Str fault, bool has_secrets)
     return (CheckSample){.field = STR(""), .message = shorten(fault)};
 }
 
-Reason reason_of_breach(Arena *arena, const Findings *findings, const Breach *breach, size_t index,
-                        const Record *record)
+Reason reason_of_breach(Arena *arena, const BatchBreaches *found, const Breach *breach,
+                        size_t index, const Record *record)
 {
     Reason reason = {breach->check};
     if (record->fault.data) {
-        reason.sample = sample_of_fault(record->fault, findings->plan->root.has_secrets);
+        reason.sample = sample_of_fault(record->fault, found->plan->root.has_secrets);
     } else if (breach->key.count > 0) {
-        reason.sample = sample_of_key(arena, findings, breach, index, record);
+        reason.sample = sample_of_key(arena, found, breach, index, record);
         reason.sample.message = describe_breach(breach->check, false);
     } else {
-        reason.sample = sample_of_value(arena, findings, breach, index, record);
+        reason.sample = sample_of_value(arena, found, breach, index, record);
     }
     return reason;
 }

@@ -4,7 +4,7 @@
 
 #include "records/reader.h"
 #include "validation/batch_result.h"
-#include "validation/checks/findings.h"
+#include "validation/checks/breaches.h"
 
 /* A check that a record broke. The sample has all but its `check`, `record` and `origin`, and its
  * `line` counts from the record's first, which is 0. */
@@ -16,8 +16,8 @@ typedef struct {
 typedef LIST_OF(Reason) ReasonList;
 
 /* Of the batch's record `index`, which was decoded into `record`. */
-Reason reason_of_breach(Arena *arena, const Findings *findings, const Breach *breach, size_t index,
-                        const Record *record);
+Reason reason_of_breach(Arena *arena, const BatchBreaches *found, const Breach *breach,
+                        size_t index, const Record *record);
 
 /* Against a schema. That does not say what is secret, so no value is quoted. */
 ReasonList reasons_against_schema(Arena *arena, Validator *validator, const Record *record);

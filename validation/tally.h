@@ -3,7 +3,7 @@
 #pragma once
 
 #include "validation/batch_result.h"
-#include "validation/checks/findings.h"
+#include "validation/checks/breaches.h"
 
 enum {
     MOST_SAMPLES_PER_CHECK = 5,

@@ -63,7 +63,8 @@ static bool open_reader(Run *run, Part *part)
 static bool take_part(Run *run, Part *part)
 {
     LOCK_SCOPE(&run->reading);
-    TRY(!run->is_read);
+    if (run->is_read)
+        return false;
     part->number = run->parts_read++;
     part->input = run->input;
     bool is_open = run->reader || open_reader(run, part);

@@ -16,7 +16,7 @@
 
 #include "records/source.h"
 #include "validation/batch_result.h"
-#include "validation/checks/findings.h"
+#include "validation/checks/breaches.h"
 #include "validation/target.h"
 
 /* Where records are written. `{0}` is nowhere. */
@@ -31,7 +31,7 @@ typedef struct {
     void *context;
 
     /* On any thread. What it gives may live in the batch's arena. */
-    void *(*observe)(const void *context, const Findings *findings);
+    void *(*observe)(const void *context, const BatchBreaches *found);
 
     /* With that, for one batch at a time and in the order of the input. */
     void (*merge)(void *context, void *observed);

@@ -1,4 +1,5 @@
 /* The routes that make, change and delete associations. */
+#include "registry/associations/changes.h"
 #include "api/associations/handlers.h"
 #include "api/associations/replies.h"
 #include "api/confluent/submission_json.h"
@@ -7,7 +8,6 @@
 #include "api/usage.h"
 #include "base/json_build.h"
 #include "base/json_expect.h"
-#include "registry/associations/changing.h"
 #include "registry/settings/names.h"
 
 static bool read_type(const Json *shown, AssociationType *type, Error *error)

@@ -5,7 +5,7 @@
 #include "api/reply.h"
 #include "base/json_build.h"
 #include "base/json_expect.h"
-#include "registry/associations/finding.h"
+#include "registry/associations/lookup.h"
 
 /* By whatever the route's path names. */
 bool associations_look_up(Request *request, Error *error)

@@ -1,7 +1,7 @@
 #include "api/associations/schema_filter.h"
 
 #include "base/json_build.h"
-#include "registry/associations/finding.h"
+#include "registry/associations/lookup.h"
 
 /* To name both is to name none. */
 static bool read_lifecycles(StrList names, Lifecycle *lifecycle, Error *error)

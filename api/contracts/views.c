@@ -148,7 +148,7 @@ Json *view_consumer(Arena *arena, const Consumer *consumer)
     json_put_integer(arena, view, "major", consumer->stored.major);
     json_put_unless_empty(arena, view, "fields", json_new_strings(arena, consumer->fields));
     json_put_string(arena, view, "contact", consumer->stored.contact);
-    json_put_string(arena, view, "state", str_from(stance_name(consumer->stance)));
+    json_put_string(arena, view, "state", str_from(consumer_state_name(consumer->state)));
     if (consumer->signoff)
         json_put_string(arena, view, "signedOff", consumer->signoff->version);
     json_put_string(arena, view, "declaredAt", clock_format(arena, consumer->stored.declared_at));

@@ -74,26 +74,26 @@ bool client_open_either(const Arguments *arguments, bool may_create, Client **cl
     return client_open(arguments, client, error);
 }
 
-bool client_pause(Patience *patience, const ClientReply *reply)
+bool client_pause(RetryState *retry, const ClientReply *reply)
 {
     bool is_told = reply->retry_after > 0;
     if (reply->retry_after > LONGEST_RETRY_AFTER_SECONDS ||
-        (patience->pauses >= MOST_PAUSES && (!is_told || patience->waited >= LEAST_WAIT_IF_TOLD)))
+        (retry->pauses >= MOST_PAUSES && (!is_told || retry->waited >= LEAST_WAIT_IF_TOLD)))
         return false;
-    int64_t pause = is_told ? reply->retry_after * 1000 : (int64_t)FIRST_PAUSE << patience->pauses;
+    int64_t pause = is_told ? reply->retry_after * 1000 : (int64_t)FIRST_PAUSE << retry->pauses;
     nanosleep(&(struct timespec){pause / 1000, pause % 1000 * 1000000}, NULL);
-    patience->pauses++;
-    patience->waited += pause;
+    retry->pauses++;
+    retry->waited += pause;
     return true;
 }
 
 bool client_send(Client *client, Arena *arena, const ClientRequest *request, ClientReply *reply,
                  Error *error)
 {
-    Patience patience = {0};
+    RetryState retry = {0};
     do {
         TRY(client->send(client, arena, request, reply, error));
-    } while (reply->status == 429 && client_pause(&patience, reply));
+    } while (reply->status == 429 && client_pause(&retry, reply));
     return true;
 }
 

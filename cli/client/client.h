@@ -58,11 +58,11 @@ typedef struct {
 typedef struct {
     int pauses;
     int64_t waited;
-} Patience;
+} RetryState;
 
 /* Sleeps until the request should be sent again: as long as `reply` asks, or else twice as long
  * each time. False, at once, when it is time to give up. */
-MUST_USE bool client_pause(Patience *patience, const ClientReply *reply);
+MUST_USE bool client_pause(RetryState *retry, const ClientReply *reply);
 
 /* Sends it again after a 429, which means that nothing was done. Fails only if there is no answer,
  * with ERROR_UNAVAILABLE, or if `on_data` does. */

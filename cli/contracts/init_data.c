@@ -24,8 +24,9 @@ bool init_names_data(const Arguments *arguments, Workspace *workspace)
     if (operands.count > 1 || arguments_typed(arguments, "input") ||
         arguments_typed(arguments, "driver"))
         return true;
-    TRY(operands.count == 1 && !arguments_typed(arguments, "type") &&
-        !arguments_typed(arguments, "from"));
+    if (operands.count != 1 || arguments_typed(arguments, "type") ||
+        arguments_typed(arguments, "from"))
+        return false;
     Str path = str_copy(arguments->arena, operands.items[0]);
     Str extension = path_extension(path);
     if (location_is_url_or_dsn(path) || path_is_folder(path) ||
@@ -50,7 +51,7 @@ bool init_from_data(const Arguments *arguments, DraftOptions options, const Json
 {
     Arena *arena = arguments->arena;
     Engine *engine = engine_new(arena);
-    Whereabouts source = {{arguments->operands, arguments_text(arguments, "where")}};
+    DataLocation source = {{arguments->operands, arguments_text(arguments, "where")}};
     ReadOptions reading = {.max_depth = (size_t)limit_options_read(arguments).depth};
     Dataset *dataset;
     TRY(table_options_read(arguments, &source.address, error));

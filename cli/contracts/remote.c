@@ -42,7 +42,8 @@ bool contract_call(const Arguments *arguments, const char *method, Buffer *targe
     TRY(client_send(client, arena, &request, &answer, error));
     if (!client_read_json(client, arena, answer, reply, error)) {
         Str message = json_get_string(*reply, "message");
-        TRY(answer.status == HTTP_CONFLICT && message.data);
+        if (answer.status != HTTP_CONFLICT || !message.data)
+            return false;
         output_error(message);
         *status = EXIT_REFUSED;
     }

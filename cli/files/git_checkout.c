@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/leftovers.h"
+#include "base/temp_files.h"
 #include "base/text_file.h"
 #include "cli/files/paths.h"
 
@@ -68,7 +68,7 @@ bool git_checkout_open(Arena *arena, Str revision, GitCheckout *checkout, Error 
     Str unused;
     if (revision.length == 0 || revision.data[0] == '-')
         return error_set(error, ERROR_MALFORMED, "name a revision, as in git:origin/main");
-    TRY(leftover_make_folder(arena, &git.folder, error));
+    TRY(temp_folder_make(arena, &git.folder, error));
     git.folder = path_identity(arena, git.folder);
     git.environment = environment_for(arena, git.folder);
     *checkout = (GitCheckout){revision, .top = path_join(arena, git.folder, STR("files"))};

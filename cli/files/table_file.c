@@ -92,7 +92,7 @@ static void name_once(Str name, Error *error)
         snprintf(error->message, sizeof error->message, "%s", rest.data + strlen(": "));
 }
 
-bool table_file_read(Workspace *workspace, Str path, TableWishes wishes, TableFile *file,
+bool table_file_read(Workspace *workspace, Str path, TableSelection selection, TableFile *file,
                      FileError *failure)
 {
     Arena *arena = workspace->arena;
@@ -104,7 +104,7 @@ bool table_file_read(Workspace *workspace, Str path, TableWishes wishes, TableFi
                 file_error_in(failure, source));
     if (!workspace->engine)
         workspace->engine = engine_new(arena);
-    if (tables_read_stored(reading_of(workspace), workspace->engine, path, wishes, file,
+    if (tables_read_stored(reading_of(workspace), workspace->engine, path, selection, file,
                            &failure->error))
         return true;
     name_once(file->set.name, &failure->error);

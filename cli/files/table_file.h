@@ -19,8 +19,8 @@ bool table_is_described_in(Workspace *workspace, Str path);
 /* What to call it. It shows no credentials. */
 Str table_file_name(const Workspace *workspace, Str path);
 
-MUST_USE bool table_file_read(Workspace *workspace, Str path, TableWishes wishes, TableFile *file,
-                              FileError *failure);
+MUST_USE bool table_file_read(Workspace *workspace, Str path, TableSelection selection,
+                              TableFile *file, FileError *failure);
 
 /* Whether both are files of some dialect, with the same text. */
 bool table_files_are_equal(Workspace *workspace, Str left, Str right);

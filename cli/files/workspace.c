@@ -147,18 +147,21 @@ static bool holds_only_parquet(Workspace *workspace, Str folder)
     HashMap folders = {0};
     for (size_t i = 0; i < files.count; i++) {
         Str path = path_join(&scratch, folder, files.items[i]);
-        TRY(!table_around(&scratch, folder, files.items[i], &folders).data);
+        if (table_around(&scratch, folder, files.items[i], &folders).data)
+            return false;
         if (table_is_stored_at(path))
             has_parquet = true;
-        else if (!str_starts_with(path_name(path), STR("_")))
-            TRY(file_kind_in_folder(workspace, path) <= KIND_DOUBTFUL);
+        else if (!str_starts_with(path_name(path), STR("_")) &&
+                 file_kind_in_folder(workspace, path) > KIND_DOUBTFUL)
+            return false;
     }
     return has_parquet;
 }
 
 bool workspace_is_folder(Workspace *workspace, Str path)
 {
-    TRY(path_is_folder(path));
+    if (!path_is_folder(path))
+        return false;
     const Json *is_folder = hash_map_get(&workspace->folders, path);
     if (!is_folder)
         is_folder =

@@ -28,7 +28,8 @@ static bool run(const Arguments *arguments, ExitStatus *status, Error *error)
     remote_pass_option(&target, arguments, "reason");
     const Json *report = NULL;
     if (!remote_call(arguments, "POST", &target, &report, error)) {
-        TRY(json_get(report, "findings"));
+        if (!json_get(report, "findings"))
+            return false;
         *status = EXIT_REFUSED;
     }
     if (!remote_print_if_json(arguments, report))

@@ -45,16 +45,16 @@ static bool is_named_for(const ContractObject *object, Str name)
     return str_equal(object->name, name) || str_equal(table, name);
 }
 
-static TableWishes wishes_for(const Run *run, Source source)
+static TableSelection selection_for(const Run *run, Source source)
 {
-    TableWishes wishes = {0};
+    TableSelection selection = {0};
     for (size_t i = 0; i < run->objects.count; i++) {
         const ContractObject *object = run->objects.items[i];
-        LIST_PUSH(run->arena, &wishes.names, object->physical_name);
+        LIST_PUSH(run->arena, &selection.names, object->physical_name);
         if (run->objects.count == 1 || is_named_for(object, subject_of(run, source)))
-            wishes.fields = object->record->type->fields;
+            selection.fields = object->record->type->fields;
     }
-    return wishes;
+    return selection;
 }
 
 static void note_source(const Run *run, Case *subject, const TableFile *file)
@@ -77,13 +77,13 @@ static bool judge_history(const Run *run, SourceList history, Case *subject, Fil
 {
     Arena *arena = run->arena;
     const TableFile *newer = &subject->file;
-    TableWishes wishes = wishes_for(run, subject->source);
+    TableSelection selection = selection_for(run, subject->source);
     if (newer->has_names)
-        wishes.names = table_file_names(arena, newer);
+        selection.names = table_file_names(arena, newer);
     bool goes_on = true;
     for (size_t i = history.count; goes_on && i-- > 0;) {
         TableFile older;
-        TRY(table_file_read(run->workspace, history.items[i].path, wishes, &older, failure));
+        TRY(table_file_read(run->workspace, history.items[i].path, selection, &older, failure));
         TRY(table_files_vet_pair(&older, newer, &failure->error));
         if (schema_file_is_stream(history.items[i].path))
             older.set.name = STR("the old schema");
@@ -226,7 +226,7 @@ static const Json *report_on(const Run *run, const Case *subject)
 
 static bool judge(Run *run, Pairing pairing, Case *subject, FileError *failure)
 {
-    TRY(table_file_read(run->workspace, pairing.source.path, wishes_for(run, pairing.source),
+    TRY(table_file_read(run->workspace, pairing.source.path, selection_for(run, pairing.source),
                         &subject->file, failure));
     TRY(note_doubt(run, subject, &subject->file, &failure->error));
     subject->check = check_start(run->arena, run->rules, subject->file.avro);

@@ -81,7 +81,7 @@ static bool add_given_references(const Arguments *arguments, ValidationJob *job,
         Str location;
         if (!str_split_first(given.items[i], '=', &name, &location) || location_is_url_or_dsn(name))
             return error_set(error, ERROR_MALFORMED, "--reference must be written OBJECT=INPUT");
-        Address *address = &job_reference(arena, job, name)->whereabouts.address;
+        Address *address = &job_reference(arena, job, name)->location.address;
         LIST_PUSH(arena, &address->locations, location);
         if (str_list_contains(own->locations, location)) {
             address->driver = own->driver;
@@ -104,7 +104,7 @@ static bool use_server(const Arguments *arguments, const Json *server, Validatio
     for (size_t i = 0; i < contract->objects.count; i++) {
         const ContractObject *object = &contract->objects.items[i];
         JobReference *reference = job_reference(arena, job, object->name);
-        Address *address = &reference->whereabouts.address;
+        Address *address = &reference->location.address;
         reference->may_go_unused = true;
         if (address->locations.count > 0)
             continue;

@@ -17,7 +17,7 @@ static StrList list_inputs(const Arguments *arguments, StrList paths, const Vali
     for (size_t i = 0; i < job->dataset->places.count; i++)
         LIST_PUSH(arena, &paths, job->dataset->places.items[i].location);
     for (size_t i = 0; i < job->references.count; i++) {
-        locations = job->references.items[i].whereabouts.address.locations;
+        locations = job->references.items[i].location.address.locations;
         for (size_t j = 0; j < locations.count; j++)
             LIST_PUSH(arena, &paths, locations.items[j]);
     }

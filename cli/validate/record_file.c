@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/leftovers.h"
+#include "base/temp_files.h"
 
 struct RecordFile {
     const char *name;
@@ -111,7 +111,7 @@ bool record_file_open(Arena *arena, Str path, mode_t mode, RecordFile **opened, 
         file->partial = file->descriptor >= 0 ? partial : NULL;
     }
     if (file->partial)
-        leftover_remove_later(arena, str_from(file->partial));
+        temp_file_remove_later(arena, str_from(file->partial));
     arena_on_release(arena, release_file, file);
     TRY(file->descriptor >= 0 || fail(file, error));
     if (!has_extension(path, "gz"))

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/json_build.h"
 #include "base/json_writer.h"
-#include "base/leftovers.h"
+#include "base/temp_files.h"
 #include "cli/client/remote.h"
 #include "cli/commands.h"
 #include "cli/files/workspace.h"
@@ -193,7 +193,7 @@ static bool run(const Arguments *arguments, ExitStatus *status, Error *error)
     JobList jobs = {0};
     StrList schema_files = {0};
     OutputFiles files = {0};
-    leftovers_remove_on_signals();
+    temp_files_remove_on_signals();
     TRY(vet_options(arguments, error) &&
         validate_jobs_read(arguments, &jobs, &schema_files, error));
     TRY(jobs.count == 1 || vet_for_several(arguments, error));

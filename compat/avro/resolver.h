@@ -10,7 +10,7 @@
 typedef struct {
     Arena *arena; /* for the values */
     AvroMatcher *matcher;
-    AvroDialect dialect;
+    AvroMatchRule match_rule;
     int64_t default_steps; /* from `avro_default_steps`, for the reader's schema */
     HashMap defaults;      /* AvroField → AvroValue */
 } AvroResolver;

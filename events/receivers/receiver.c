@@ -68,8 +68,8 @@ Str webhook_signature(Arena *arena, Str secret, Str id, int64_t seconds, Str bod
     return str_concat(arena, STR("v1,"), base64_encode(arena, digest));
 }
 
-Letter receiver_letter(Arena *arena, const Subscription *subscription, const Json *event,
-                       int64_t now)
+PostRequest receiver_request(Arena *arena, const Subscription *subscription, const Json *event,
+                             int64_t now)
 {
     Str body = json_print(arena, payload_for(arena, subscription, event), JSON_COMPACT);
     Str id = json_get_string(event, "id");
@@ -91,7 +91,7 @@ Letter receiver_letter(Arena *arena, const Subscription *subscription, const Jso
     LIST_PUSH(arena, &headers, str_format(arena, "webhook-timestamp: %" PRId64, seconds));
     LIST_PUSH(arena, &headers,
               str_concat(arena, STR("webhook-signature: "), str_join(arena, signatures, STR(" "))));
-    return (Letter){.url = subscription->url, .headers = headers, .body = body};
+    return (PostRequest){.url = subscription->url, .headers = headers, .body = body};
 }
 
 /* Slack answers with a word such as "channel_is_archived". No other body is repeated, since an

@@ -10,8 +10,8 @@
 bool receiver_wants(const Subscription *subscription, const Json *event);
 
 /* A structured CloudEvent, or the body that its kind takes, signed as Standard Webhooks says. */
-Letter receiver_letter(Arena *arena, const Subscription *subscription, const Json *event,
-                       int64_t now);
+PostRequest receiver_request(Arena *arena, const Subscription *subscription, const Json *event,
+                             int64_t now);
 
 /* "v1," and the base64 of the HMAC. */
 Str webhook_signature(Arena *arena, Str secret, Str id, int64_t seconds, Str body);

@@ -128,7 +128,8 @@ static bool read_tables(const treaty_options *options, Engine *engine, const Sid
     TableReading reading = {side->arena, options->job.input.address.table, text.max_depth};
     *file = (TableFile){.set.name = text.path};
     if (side->given->is_location)
-        return tables_read_stored(reading, engine, side->text, (TableWishes){names}, file, error);
+        return tables_read_stored(reading, engine, side->text, (TableSelection){names}, file,
+                                  error);
     return !tables_are_described_by(&text) && format_detect_surely(side->text) == &avro_format
                ? tables_read_avro(reading, side->text, file, error)
                : tables_read_text(reading, &text, file, error);

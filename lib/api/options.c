@@ -104,7 +104,7 @@ static bool set_pair(treaty_options *options, Str name, Str pair, Error *error)
     if (!str_split_first(pair, '=', &key, &value))
         return error_set(error, ERROR_MALFORMED, "\"%s\" must be written name=value", name.data);
     if (str_is(name, "reference"))
-        LIST_PUSH(arena, &job_reference(arena, job, key)->whereabouts.address.locations, value);
+        LIST_PUSH(arena, &job_reference(arena, job, key)->location.address.locations, value);
     else if (str_ends_with(name, STR("import")))
         hash_map_put(
             arena, str_is(name, "import") ? &options->proposed.imports : &options->earlier.imports,
@@ -208,7 +208,7 @@ treaty_status treaty_options_add_reference(treaty_options *options, const char *
         !held_stream_take(&options->arena, stream, &held, &failure))
         return error_export(&failure, TREATY_BAD_INPUT, error);
     Str own = str_copy(&options->arena, str_from(name));
-    job_reference(&options->arena, &options->job, own)->whereabouts.opener =
+    job_reference(&options->arena, &options->job, own)->location.opener =
         (Opener){open_held, held, .is_table = true};
     return TREATY_OK;
 }

@@ -65,7 +65,7 @@ static void note_columns(Dataset *dataset, FieldList columns)
     }
 }
 
-/* Parquet on this machine is read where it lies. All else is copied first, so that the workbench
+/* Parquet on this machine is read where it lies. All else is copied first, so that the sandbox
  * needs no extension, and sees the very rows that are checked. So is what a condition picks, since
  * DuckDB may give that in another order the next time. */
 static bool keep_relation(Dataset *dataset, const Place *place, Arena *scratch, Relation *relation,
@@ -74,13 +74,13 @@ static bool keep_relation(Dataset *dataset, const Place *place, Arena *scratch, 
     Arena *arena = dataset->engine->arena;
     Str file = location_resolve(scratch, place->location);
     KeptRows kept = {0};
-    if (place->kind == PLACE_PARQUET && !dataset->whereabouts.address.where.data &&
+    if (place->kind == PLACE_PARQUET && !dataset->location.address.where.data &&
         !location_scheme(file).data && !location_is_pattern(file) &&
         stat(file.data, &kept.status) == 0) {
         kept.file = str_copy(arena, file);
-        LIST_PUSH(arena, &dataset->bench->inputs, kept.file);
+        LIST_PUSH(arena, &dataset->sandbox->inputs, kept.file);
     } else {
-        TRY(workbench_path(dataset->bench, "parquet", &file, error));
+        TRY(sql_sandbox_path(dataset->sandbox, "parquet", &file, error));
         TRY(relation_copy(scratch, relation, file, error));
     }
     kept.query = str_copy(arena, relation_select_all(scratch, relation));
@@ -99,8 +99,8 @@ static bool verify_pages(const Dataset *dataset, const Place *place, Arena *aren
     const Field **matches = table_match_columns(arena, columns, dataset->options.fields);
     FieldList read = {0};
     for (size_t i = 0; i < columns.count; i++) {
-        if (matches[i] || dataset->bench || dataset->options.wants_all_columns ||
-            sql_mentions(dataset->whereabouts.address.where, columns.items[i]->name))
+        if (matches[i] || dataset->sandbox || dataset->options.wants_all_columns ||
+            sql_mentions(dataset->location.address.where, columns.items[i]->name))
             LIST_PUSH(arena, &read, columns.items[i]);
     }
     return checksums_verify(relation->connection, file, read, error);
@@ -110,7 +110,7 @@ static bool verify_pages(const Dataset *dataset, const Place *place, Arena *aren
 static bool vet_condition(Dataset *dataset, const Place *place, Arena *arena, FieldList columns,
                           Error *error)
 {
-    Str where = dataset->whereabouts.address.where;
+    Str where = dataset->location.address.where;
     FieldList fields = dataset->options.fields;
     if (!where.data || place->kind != PLACE_PARQUET)
         return true;
@@ -132,11 +132,11 @@ static bool vet_condition(Dataset *dataset, const Place *place, Arena *arena, Fi
 static bool open_relation(Dataset *dataset, const Place *place, Arena *arena, Relation *relation,
                           Error *error)
 {
-    TRY(relation_open(dataset->engine, arena, &dataset->whereabouts.address, place,
+    TRY(relation_open(dataset->engine, arena, &dataset->location.address, place,
                       dataset->options.fields, relation, error));
     TRY(vet_condition(dataset, place, arena, relation->record->type->fields, error));
     TRY(verify_pages(dataset, place, arena, relation, error));
-    if (!dataset->bench)
+    if (!dataset->sandbox)
         return true;
     note_columns(dataset, relation->record->type->fields);
     return !dataset->keeps_places || keep_relation(dataset, place, arena, relation, error);
@@ -146,7 +146,7 @@ static bool open_input(RecordSource *source, size_t index, Arena *arena, RecordR
                        Error *error)
 {
     Dataset *dataset = (Dataset *)source;
-    const Opener *opener = &dataset->whereabouts.opener;
+    const Opener *opener = &dataset->location.opener;
     if (opener->open)
         return opener->open(opener->context, arena, &dataset->options, reader, error);
     const Place *place = &dataset->places.items[index];
@@ -160,19 +160,19 @@ static bool open_input(RecordSource *source, size_t index, Arena *arena, RecordR
 static void blame(const RecordSource *source, size_t index, Error *error)
 {
     const Dataset *dataset = (const Dataset *)source;
-    const Opener *opener = &dataset->whereabouts.opener;
+    const Opener *opener = &dataset->location.opener;
     Str name = opener->open ? opener->name : dataset->places.items[index].name;
     if (name.length > 0)
         error_prepend(error, "%.*s", STR_ARG(name));
 }
 
-bool dataset_find(Engine *engine, const Whereabouts *whereabouts, ReadOptions options,
+bool dataset_find(Engine *engine, const DataLocation *location, ReadOptions options,
                   Dataset **found, Error *error)
 {
     Dataset *dataset = *found = ARENA_NEW(engine->arena, Dataset);
-    *dataset = (Dataset){{1, open_input, blame}, engine, *whereabouts, options};
-    const Address *address = &dataset->whereabouts.address;
-    if (whereabouts->opener.open)
+    *dataset = (Dataset){{1, open_input, blame}, engine, *location, options};
+    const Address *address = &dataset->location.address;
+    if (location->opener.open)
         return true;
     TRY(places_find(engine, address, options.format, &dataset->places, error));
     partitions_agree(dataset->places);
@@ -185,7 +185,7 @@ bool dataset_find(Engine *engine, const Whereabouts *whereabouts, ReadOptions op
 
 static size_t count_tables(const Dataset *dataset)
 {
-    size_t count = dataset->whereabouts.opener.is_table;
+    size_t count = dataset->location.opener.is_table;
     for (size_t i = 0; i < dataset->places.count; i++)
         count += dataset->places.items[i].kind != PLACE_RECORDS;
     return count;
@@ -211,37 +211,38 @@ static bool is_read_by_duckdb(const Dataset *dataset)
     return dataset->places.count > 0;
 }
 
-static bool keep(Dataset *dataset, Workbench *bench, bool needs_spool, Error *error)
+static bool keep(Dataset *dataset, SqlSandbox *sandbox, bool needs_spool, Error *error)
 {
-    TRY(workbench_start(bench, error));
-    dataset->bench = bench;
+    TRY(sql_sandbox_start(sandbox, error));
+    dataset->sandbox = sandbox;
     dataset->keeps_places |= !needs_spool;
     dataset->options.wants_all_columns |= needs_spool;
     return true;
 }
 
-bool dataset_keep_stored(Dataset *dataset, Workbench *bench, const ArraySchema *schema,
+bool dataset_keep_stored(Dataset *dataset, SqlSandbox *sandbox, const ArraySchema *schema,
                          Error *error)
 {
     bool needs_spool = !is_read_by_duckdb(dataset);
-    return keep(dataset, bench, needs_spool, error) &&
-           (!needs_spool || spool_open(bench, schema, SPOOL_AS_STORED, &dataset->stored, error));
+    return keep(dataset, sandbox, needs_spool, error) &&
+           (!needs_spool || spool_open(sandbox, schema, SPOOL_AS_STORED, &dataset->stored, error));
 }
 
-bool dataset_keep_typed(Dataset *dataset, Workbench *bench, const ArraySchema *schema, Error *error)
+bool dataset_keep_typed(Dataset *dataset, SqlSandbox *sandbox, const ArraySchema *schema,
+                        Error *error)
 {
     bool needs_spool = !is_read_by_duckdb(dataset);
     for (size_t i = 0; schema && !needs_spool && i < dataset->places.count; i++) {
         SCOPED(arena_release) Arena scratch = {0};
         Relation relation;
-        TRY(relation_open(dataset->engine, &scratch, &dataset->whereabouts.address,
+        TRY(relation_open(dataset->engine, &scratch, &dataset->location.address,
                           &dataset->places.items[i], dataset->options.fields, &relation, error) ||
             source_fail(&dataset->source, i, error));
         needs_spool = retyping_is_needed(&scratch, relation.record->type->fields, schema);
     }
     dataset->options.wants_values_for_fields = !dataset->stored;
-    return keep(dataset, bench, needs_spool, error) &&
-           (!needs_spool || spool_open(bench, schema, SPOOL_RETYPED, &dataset->retyped, error));
+    return keep(dataset, sandbox, needs_spool, error) &&
+           (!needs_spool || spool_open(sandbox, schema, SPOOL_RETYPED, &dataset->retyped, error));
 }
 
 static void begin_spools(void *context, const RecordReader *reader)

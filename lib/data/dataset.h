@@ -1,5 +1,5 @@
 /* The records of one object, wherever they lie: a source of batches that can also keep them at
- * hand for the workbench. */
+ * hand for the sandbox. */
 #pragma once
 
 #include <sys/stat.h>
@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     Address address;
     Opener opener;
-} Whereabouts;
+} DataLocation;
 
-/* Of one place: the workbench's query for its rows. */
+/* Of one place: the sandbox's query for its rows. */
 typedef struct {
     Str query;
     int64_t end; /* how many records the dataset has, up to the last of these */
@@ -34,15 +34,15 @@ typedef struct {
 typedef struct {
     RecordSource source;
     Engine *engine;
-    Whereabouts whereabouts;
+    DataLocation location;
     ReadOptions options;
     PlaceList places;
     HashMap fields_found; /* under a condition: by name, those that some file so far has */
 
-    Workbench *bench;  /* NULL unless records are kept */
-    bool keeps_places; /* DuckDB reads them itself, through `kept` */
-    Spool *stored;     /* else this has the records for an output */
-    Spool *retyped;    /* and this for queries; also if they need the contract's types */
+    SqlSandbox *sandbox; /* NULL unless records are kept */
+    bool keeps_places;   /* DuckDB reads them itself, through `kept` */
+    Spool *stored;       /* else this has the records for an output */
+    Spool *retyped;      /* and this for queries; also if they need the contract's types */
     LIST_OF(KeptRows) kept;
     FieldList lossy_columns; /* each with only its name, and its type's `loss` */
     HashMap losses;          /* the same by name */
@@ -53,7 +53,7 @@ typedef struct {
 
 /* Finds the places, less the partitions that a condition rules out. It lives in the engine's arena.
  */
-MUST_USE bool dataset_find(Engine *engine, const Whereabouts *whereabouts, ReadOptions options,
+MUST_USE bool dataset_find(Engine *engine, const DataLocation *location, ReadOptions options,
                            Dataset **dataset, Error *error);
 
 /* Whether all of its places have typed columns, or any has. */
@@ -62,9 +62,9 @@ bool dataset_has_table(const Dataset *dataset);
 
 /* Before it is read: keeps its records as they are stored, for an output; or in the types of
  * `schema`, which may be NULL, for queries. */
-MUST_USE bool dataset_keep_stored(Dataset *dataset, Workbench *bench, const ArraySchema *schema,
+MUST_USE bool dataset_keep_stored(Dataset *dataset, SqlSandbox *sandbox, const ArraySchema *schema,
                                   Error *error);
-MUST_USE bool dataset_keep_typed(Dataset *dataset, Workbench *bench, const ArraySchema *schema,
+MUST_USE bool dataset_keep_typed(Dataset *dataset, SqlSandbox *sandbox, const ArraySchema *schema,
                                  Error *error);
 
 /* Whoever reads it must show the records to this, unless it is all NULL. */
@@ -78,7 +78,7 @@ MUST_USE bool dataset_read_to_keep(Dataset *dataset, Error *error);
 MUST_USE bool dataset_allow_loss(const Dataset *dataset, const CheckPlan *plan, const Field *column,
                                  Error *error);
 
-/* After it was read, once each: the workbench's query for what was kept. The first has a column of
+/* After it was read, once each: the sandbox's query for what was kept. The first has a column of
  * the name `number`, which counts the rows. */
 MUST_USE bool dataset_stored_rows(Dataset *dataset, const char *number, Str *query, Error *error);
 MUST_USE bool dataset_typed_rows(Dataset *dataset, Str *query, Error *error);

@@ -50,7 +50,8 @@ static bool meets_condition(const Pruning *pruning, const Place *place, bool *is
     SCOPED(arena_release) Arena scratch = {0};
     Datum values =
         partition_values(&scratch, place->partition, pruning->fields, pruning->address->where);
-    TRY(values.count > 0 && names_only_keys(pruning->tree, values));
+    if (values.count == 0 || !names_only_keys(pruning->tree, values))
+        return false;
     Buffer query = {.arena = &scratch};
     buffer_append_text(&query, "SELECT 1 FROM (SELECT 1");
     for (size_t i = 0; i < values.count; i++)

@@ -29,7 +29,7 @@ static void close_verdicts(void *file)
 
 bool split_begin(Split *split, RecordSink *sink, Error *error)
 {
-    TRY(workbench_path(split->dataset->bench, "ndjson", &split->path, error));
+    TRY(sql_sandbox_path(split->dataset->sandbox, "ndjson", &split->path, error));
     split->verdicts = fopen(split->path.data, "we");
     TRY(split->verdicts || fail_writing(split, error));
     arena_on_release(split->dataset->engine->arena, close_verdicts, split->verdicts);
@@ -84,13 +84,13 @@ static bool pour(Str path, RecordSink sink, Error *error)
 static bool write_rows(const Split *split, Str query, int64_t count, RecordSink sink, Error *error)
 {
     SCOPED(arena_release) Arena scratch = {0};
-    Workbench *bench = split->dataset->bench;
+    SqlSandbox *sandbox = split->dataset->sandbox;
     Str path;
     AdbcRows written;
     if (!sink.write)
         return true;
-    TRY(workbench_path(bench, "parquet", &path, error));
-    TRY(adbc_fetch(bench->duckdb, &scratch,
+    TRY(sql_sandbox_path(sandbox, "parquet", &path, error));
+    TRY(adbc_fetch(sandbox->duckdb, &scratch,
                    str_format(&scratch, "COPY (%s ORDER BY " ROW ") TO %s (FORMAT parquet)",
                               query.data, sql_string(&scratch, path)),
                    &written, error));

@@ -22,7 +22,7 @@ enum {
 };
 
 struct Spool {
-    Workbench *bench;
+    SqlSandbox *sandbox;
     const ArraySchema *schema;
     SpoolManner manner;
     const ArraySchema **retyping; /* for the columns of the table that is being read */
@@ -47,13 +47,13 @@ static bool fail_writing(const Spool *spool, Error *error)
     return error_set(error, ERROR_SYSTEM, "cannot write %s: %s", spool->path.data, strerror(errno));
 }
 
-bool spool_open(Workbench *bench, const ArraySchema *schema, SpoolManner manner, Spool **opened,
+bool spool_open(SqlSandbox *sandbox, const ArraySchema *schema, SpoolManner manner, Spool **opened,
                 Error *error)
 {
-    Arena *arena = bench->engine->arena;
+    Arena *arena = sandbox->engine->arena;
     Spool *spool = *opened = ARENA_NEW(arena, Spool);
-    *spool = (Spool){bench, schema, manner, .surveyor = {&spool->own, .trusts_declared = true}};
-    TRY(workbench_path(bench, "ndjson", &spool->path, error));
+    *spool = (Spool){sandbox, schema, manner, .surveyor = {&spool->own, .trusts_declared = true}};
+    TRY(sql_sandbox_path(sandbox, "ndjson", &spool->path, error));
     arena_on_release(arena, release_spool, spool);
     spool->file = fopen(spool->path.data, "we");
     return spool->file || fail_writing(spool, error);
@@ -258,8 +258,8 @@ static Str read_call(Arena *arena, const Spool *spool, FieldList *inexact)
 
 bool spool_finish(Spool *spool, Str *query, FieldList *inexact, Error *error)
 {
-    Workbench *bench = spool->bench;
-    Arena *arena = bench->engine->arena;
+    SqlSandbox *sandbox = spool->sandbox;
+    Arena *arena = sandbox->engine->arena;
     Str table;
     bool is_written = fclose(spool->file) == 0;
     spool->file = NULL;
@@ -268,8 +268,8 @@ bool spool_finish(Spool *spool, Str *query, FieldList *inexact, Error *error)
         survey_declare(&spool->surveyor, spool->schema->field->type->fields);
     if (spool->surveyor.root.members.count == 0)
         return error_set(error, ERROR_UNPROCESSABLE, "it has no columns");
-    TRY(workbench_start(bench, error) && workbench_path(bench, "parquet", &table, error));
-    TRY(adbc_run(bench->duckdb,
+    TRY(sql_sandbox_start(sandbox, error) && sql_sandbox_path(sandbox, "parquet", &table, error));
+    TRY(adbc_run(sandbox->duckdb,
                  str_format(arena, "COPY (%s) TO %s (FORMAT parquet)",
                             read_call(arena, spool, inexact).data, sql_string(arena, table)),
                  error));

@@ -1,9 +1,9 @@
-/* Records that DuckDB cannot read where they lie, written to the workbench as a table with types.
+/* Records that DuckDB cannot read where they lie, written to the sandbox as a table with types.
  * Values of text are taken as the contract's types, and one that is not of its type is null: the
  * check of that type fails for it. */
 #pragma once
 
-#include "lib/data/workbench.h"
+#include "lib/data/sql_sandbox.h"
 #include "model/array.h"
 #include "records/source.h"
 
@@ -16,7 +16,7 @@ typedef enum {
 } SpoolManner;
 
 /* `schema` is the contract's for these records, or NULL. */
-MUST_USE bool spool_open(Workbench *bench, const ArraySchema *schema, SpoolManner manner,
+MUST_USE bool spool_open(SqlSandbox *sandbox, const ArraySchema *schema, SpoolManner manner,
                          Spool **spool, Error *error);
 
 /* As a RecordVisitor's two steps. They may run beside whatever else uses the engine's arena. Of
@@ -25,6 +25,6 @@ void spool_begin(Spool *spool, const RecordReader *reader);
 MUST_USE bool spool_add(Spool *spool, const RecordReader *reader, Arena *scratch, Datum *record,
                         Error *error);
 
-/* Gives the workbench's query for the records, in their order; and the columns that DuckDB has no
+/* Gives the sandbox's query for the records, in their order; and the columns that DuckDB has no
  * exact type for, each with only its name and its type's `loss`. */
 MUST_USE bool spool_finish(Spool *spool, Str *query, FieldList *inexact, Error *error);

@@ -47,7 +47,7 @@ bool query_expand(Arena *arena, Str query, Str object, Str property, Str *expand
            error_set(error, ERROR_UNPROCESSABLE, "the query holds a NUL");
 }
 
-/* The workbench's lock keeps files out of reach. This also keeps out what changes its state. */
+/* The sandbox's lock keeps files out of reach. This also keeps out what changes its state. */
 static bool vet_functions(const Json *node, Error *error)
 {
     Str name = json_get_string(json_get(node, "function"), "function_name");

@@ -44,7 +44,7 @@ static bool runs_in_postgres(const Rules *rules, const QueryRule *rule)
     return true;
 }
 
-static bool is_read_in_workbench(const Rules *rules, size_t table)
+static bool is_read_in_sandbox(const Rules *rules, size_t table)
 {
     for (size_t i = 0; i < rules->plan->queries.count; i++) {
         const QueryRule *rule = &rules->plan->queries.items[i];
@@ -54,9 +54,9 @@ static bool is_read_in_workbench(const Rules *rules, size_t table)
     return false;
 }
 
-bool rules_need_workbench(const Rules *rules)
+bool rules_need_sandbox(const Rules *rules)
 {
-    return is_read_in_workbench(rules, 0);
+    return is_read_in_sandbox(rules, 0);
 }
 
 /* A table goes by its object's name and by its physical name. SQL may not tell the two apart. */
@@ -110,11 +110,11 @@ static bool prepare_for_postgres(Arena *arena, const Rules *rules, const QueryRu
     Buffer tables = {.arena = arena};
     for (size_t i = 0; i < rules->tables.count; i++) {
         const RuleTable *table = &rules->tables.items[i];
-        const Address *address = &table->dataset->whereabouts.address;
+        const Address *address = &table->dataset->location.address;
         Relation relation;
         if (!reads_table(rules, rule, i))
             continue;
-        TRY(relation_open(rules->bench->engine, arena, address, &table->dataset->places.items[0],
+        TRY(relation_open(rules->sandbox->engine, arena, address, &table->dataset->places.items[0],
                           (FieldList){0}, &relation, error));
         StrList names = names_of(arena, table, true);
         for (size_t j = 0; j < names.count; j++)
@@ -137,7 +137,7 @@ static bool ask_postgres(Arena *arena, const Rules *rules, const QueryRule *rule
     PostgresRule prepared;
     Str json;
     TRY(prepare_for_postgres(arena, rules, rule, &prepared, error));
-    TRY(postgres_run_rule(rules->bench->engine, arena, &prepared, &json, error));
+    TRY(postgres_run_rule(rules->sandbox->engine, arena, &prepared, &json, error));
     return json_parse_datum(&(JsonParsing){arena, arena}, json, values) ||
            error_set(error, ERROR_MALFORMED, "the query gave no number");
 }
@@ -179,10 +179,10 @@ static Str guard_losses(Arena *arena, const Rules *rules, size_t table, Str quer
                                           str_join(arena, guards, STR(", ")).data, query.data);
 }
 
-static bool ask_workbench(Arena *arena, const Rules *rules, const QueryRule *rule, Datum *values,
-                          Error *error)
+static bool ask_sandbox(Arena *arena, const Rules *rules, const QueryRule *rule, Datum *values,
+                        Error *error)
 {
-    Adbc *duckdb = rules->bench->duckdb;
+    Adbc *duckdb = rules->sandbox->duckdb;
     Str query;
     AdbcRows rows;
     TRY(expand(arena, rules, rule, (Str){0}, &query, error) && query_vet(duckdb, query, error));
@@ -206,12 +206,12 @@ static bool ask_workbench(Arena *arena, const Rules *rules, const QueryRule *rul
 static void run_rule(const Rules *rules, const QueryRule *rule, DataCheck *check)
 {
     SCOPED(arena_release) Arena scratch = {0};
-    Arena *arena = rules->bench->engine->arena;
+    Arena *arena = rules->sandbox->engine->arena;
     int64_t start = clock_steady();
     Datum values;
     Error error;
     if (runs_in_postgres(rules, rule) ? ask_postgres(&scratch, rules, rule, &values, &error)
-                                      : ask_workbench(&scratch, rules, rule, &values, &error))
+                                      : ask_sandbox(&scratch, rules, rule, &values, &error))
         verdict_of_values(&scratch, rule->rule, values, check);
     else if (clock_steady() - start >= rules->timeout)
         verdict_withheld(check, str_format(arena,
@@ -224,50 +224,50 @@ static void run_rule(const Rules *rules, const QueryRule *rule, DataCheck *check
 
 static bool add_view(const Rules *rules, size_t index, Error *error)
 {
-    Arena *arena = rules->bench->engine->arena;
+    Arena *arena = rules->sandbox->engine->arena;
     const RuleTable *table = &rules->tables.items[index];
     Dataset *dataset = table->dataset;
     Str query;
-    if (!dataset->bench) {
+    if (!dataset->sandbox) {
         const ArraySchema *schema =
             table->object ? array_schema_new(arena, &(TimeZones){arena}, table->object->record)
                           : NULL;
-        TRY(dataset_keep_typed(dataset, rules->bench, schema, error) &&
+        TRY(dataset_keep_typed(dataset, rules->sandbox, schema, error) &&
             dataset_read_to_keep(dataset, error));
     }
     TRY(dataset_typed_rows(dataset, &query, error));
     query = guard_losses(arena, rules, index, query);
     StrList names = names_of(arena, table, false);
     for (size_t i = 0; i < names.count; i++)
-        TRY(adbc_run(rules->bench->duckdb,
+        TRY(adbc_run(rules->sandbox->duckdb,
                      str_format(arena, "CREATE VIEW IF NOT EXISTS %s AS %s",
                                 sql_name(arena, names.items[i]), query.data),
                      error));
     return true;
 }
 
-static bool furnish_workbench(const Rules *rules, Error *error)
+static bool fill_sandbox(const Rules *rules, Error *error)
 {
     for (size_t i = 0; i < rules->tables.count; i++) {
         const RuleTable *table = &rules->tables.items[i];
-        if (is_read_in_workbench(rules, i) && !add_view(rules, i, error))
+        if (is_read_in_sandbox(rules, i) && !add_view(rules, i, error))
             return error_wrap(error, "%.*s cannot be read for the sql rules", STR_ARG(table->name));
     }
-    return workbench_lock(rules->bench, error);
+    return sql_sandbox_lock(rules->sandbox, error);
 }
 
 bool rules_run(const Rules *rules, BatchResult *result, Error *error)
 {
     Error missing = {0};
-    bool has_workbench = rules_need_workbench(rules) && workbench_start(rules->bench, &missing);
-    TRY(!has_workbench || furnish_workbench(rules, error));
+    bool has_sandbox = rules_need_sandbox(rules) && sql_sandbox_start(rules->sandbox, &missing);
+    TRY(!has_sandbox || fill_sandbox(rules, error));
     for (size_t i = 0; i < rules->plan->queries.count; i++) {
         const QueryRule *rule = &rules->plan->queries.items[i];
         DataCheck *check = &result->checks.items[rule->check];
-        if (has_workbench || runs_in_postgres(rules, rule))
+        if (has_sandbox || runs_in_postgres(rules, rule))
             run_rule(rules, rule, check);
         else
-            verdict_of_failure(rules->bench->engine->arena, &missing, check);
+            verdict_of_failure(rules->sandbox->engine->arena, &missing, check);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* Runs a contract's `sql` rules: in PostgreSQL where all that a rule names lies there, and
- * otherwise in the workbench. A rule that cannot be run stays unevaluated, with the reason. */
+ * otherwise in the sandbox. A rule that cannot be run stays unevaluated, with the reason. */
 #pragma once
 
 #include "lib/data/dataset.h"
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const CheckPlan *plan;
-    Workbench *bench;
+    SqlSandbox *sandbox;
     LIST_OF(RuleTable) tables; /* the object's own come first */
     int64_t timeout;           /* of one query, in milliseconds */
 } Rules;
@@ -24,7 +24,7 @@ typedef struct {
 bool rules_name_table(const CheckPlan *plan, Str name, const ContractObject *object);
 
 /* Whether the object's own records have to be kept while they are checked. */
-bool rules_need_workbench(const Rules *rules);
+bool rules_need_sandbox(const Rules *rules);
 
-/* Fails only if a table that they name cannot be read. The workbench is locked afterwards. */
+/* Fails only if a table that they name cannot be read. The sandbox is locked afterwards. */
 MUST_USE bool rules_run(const Rules *rules, BatchResult *result, Error *error);

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/hash_map.h"
-#include "records/csv/likeness.h"
+#include "records/csv/guesses.h"
 
 enum {
     MOST_ROWS_ABOVE_HEADER = 50

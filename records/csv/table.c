@@ -4,8 +4,8 @@
 
 #include "base/utf8.h"
 #include "records/csv/cells.h"
+#include "records/csv/guesses.h"
 #include "records/csv/header.h"
-#include "records/csv/likeness.h"
 #include "records/overlong.h"
 
 enum {
@@ -89,7 +89,8 @@ static bool split(const Table *table, Arena *arena, Arena *for_text, Record *rec
                             "quotes is written twice");
     else if (cells->count > CSV_MOST_CELLS)
         record->fault = str_format(arena, "the row has more than %d cells", CSV_MOST_CELLS);
-    TRY(!record->fault.data);
+    if (record->fault.data)
+        return false;
     record->is_ragged = cells->count > table->header_cells;
     while (cells->count > width && cells->items[cells->count - 1].length == 0)
         cells->count--;

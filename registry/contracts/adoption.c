@@ -8,14 +8,14 @@ enum {
     MOST_NAMES_IN_WORDS = 20
 };
 
-const char *stance_name(Stance stance)
+const char *consumer_state_name(ConsumerState state)
 {
     static const char *const names[] = {
-        [STANCE_CURRENT] = "current",      [STANCE_UNAFFECTED] = "unaffected",
-        [STANCE_SIGNED_OFF] = "signedOff", [STANCE_WAITED_FOR] = "waitedFor",
-        [STANCE_LAPSED] = "lapsed",
+        [CONSUMER_CURRENT] = "current",      [CONSUMER_UNAFFECTED] = "unaffected",
+        [CONSUMER_SIGNED_OFF] = "signedOff", [CONSUMER_WAITED_FOR] = "waitedFor",
+        [CONSUMER_PAST_SUNSET] = "lapsed",
     };
-    return names[stance];
+    return names[state];
 }
 
 /* It was recorded when the major was published, since a later release of the old major can make a
@@ -66,7 +66,7 @@ bool adoption_place(Adoption *adoption, Consumer *consumer, Error *error)
     bool has_signed = has_signed_past(consumer, consumer->stored.major);
     int64_t start = has_signed ? consumer->signoff->major : consumer->stored.major;
     consumer->holds = NULL;
-    consumer->stance = STANCE_LAPSED;
+    consumer->state = CONSUMER_PAST_SUNSET;
     if (majors.count == 0)
         return true;
 
@@ -74,15 +74,15 @@ bool adoption_place(Adoption *adoption, Consumer *consumer, Error *error)
     while (index + 1 < majors.count && majors.items[index]->semver.major < start)
         index++;
     if (majors.items[index]->semver.major == start && has_signed)
-        consumer->stance = STANCE_SIGNED_OFF;
+        consumer->state = CONSUMER_SIGNED_OFF;
     else if (majors.items[index]->semver.major == start)
-        consumer->stance = index + 1 == majors.count ? STANCE_CURRENT : STANCE_UNAFFECTED;
+        consumer->state = index + 1 == majors.count ? CONSUMER_CURRENT : CONSUMER_UNAFFECTED;
 
     for (; index + 1 < majors.count; index++) {
         const ContractDiff *step;
         TRY(step_after(adoption, index, &step, error));
         if (contract_diff_affects(step, consumer->fields)) {
-            consumer->stance = STANCE_WAITED_FOR;
+            consumer->state = CONSUMER_WAITED_FOR;
             break;
         }
     }
@@ -160,7 +160,7 @@ StrList adoption_waited_for(const Adoption *adoption, const ContractVersion *maj
     StrList names = {0};
     for (size_t i = 0; i < adoption->consumers.count; i++) {
         const Consumer *consumer = &adoption->consumers.items[i];
-        if (consumer->stance == STANCE_WAITED_FOR && (!major || consumer->holds == major))
+        if (consumer->state == CONSUMER_WAITED_FOR && (!major || consumer->holds == major))
             LIST_PUSH(adoption->ledger->session->arena, &names, consumer->stored.name);
     }
     return names;

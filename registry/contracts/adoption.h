@@ -10,22 +10,22 @@
 #include "storage/contracts/consumers.h"
 
 typedef enum {
-    STANCE_CURRENT,    /* it declared the newest major */
-    STANCE_UNAFFECTED, /* no later major touches what it reads */
-    STANCE_SIGNED_OFF,
-    STANCE_WAITED_FOR, /* it holds an older major in force */
-    STANCE_LAPSED,     /* its major was retired, and it did not sign off */
-} Stance;
+    CONSUMER_CURRENT,    /* it declared the newest major */
+    CONSUMER_UNAFFECTED, /* no later major touches what it reads */
+    CONSUMER_SIGNED_OFF,
+    CONSUMER_WAITED_FOR,  /* it holds an older major in force */
+    CONSUMER_PAST_SUNSET, /* its major was retired, and it did not sign off */
+} ConsumerState;
 
 /* "current", "unaffected", "signedOff", "waitedFor" or "lapsed". */
-const char *stance_name(Stance stance);
+const char *consumer_state_name(ConsumerState state);
 
 typedef struct {
     StoredConsumer stored;
     StrList fields;         /* none means all */
     const SignOff *signoff; /* of its highest major; may be NULL */
     ContractVersion *holds; /* one of the ledger's majors; NULL if there is none */
-    Stance stance;
+    ConsumerState state;
 } Consumer;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 
 MUST_USE bool adoption_load(const Ledger *ledger, Adoption *adoption, Error *error);
 
-/* Sets `holds` and `stance`, for a consumer that is not stored yet or has changed. */
+/* Sets `holds` and `state`, for a consumer that is not stored yet or has changed. */
 MUST_USE bool adoption_place(Adoption *adoption, Consumer *consumer, Error *error);
 
 /* NULL if there is none. */

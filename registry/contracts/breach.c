@@ -59,9 +59,9 @@ static FindingList without_those_of_older(const Transition *transition, size_t i
                                           FindingList broken)
 {
     for (size_t i = 0; i < index && broken.count > 0; i++) {
-        const Pledge *older = &transition->pledges.items[i];
+        const BoundMajor *older = &transition->majors.items[i];
         HashMap unmet_older = unmet_paths(transition, older->object);
-        HashMap unmet_newer = unmet_paths(transition, transition->pledges.items[index].object);
+        HashMap unmet_newer = unmet_paths(transition, transition->majors.items[index].object);
         HashMap reported = paths_of(arena_of(transition), newly_broken(transition, older->object));
         FindingList rest = {0};
         for (size_t k = 0; k < broken.count; k++) {
@@ -134,16 +134,16 @@ static void append_all(Arena *arena, StrList *list, StrList more)
         LIST_PUSH(arena, list, more.items[i]);
 }
 
-const Pledge *transition_newest_pledge(const Transition *transition)
+const BoundMajor *transition_newest_major(const Transition *transition)
 {
-    const Pledge *last = &transition->pledges.items[transition->pledges.count - 1];
+    const BoundMajor *last = &transition->majors.items[transition->majors.count - 1];
     return last->version == ledger_latest(transition->adoption->ledger) ? last : NULL;
 }
 
 /* What the newest major would refuse too, so that no sign-off would help. */
 static FindingList broken_for_newest(const Transition *transition)
 {
-    const Pledge *newest = transition_newest_pledge(transition);
+    const BoundMajor *newest = transition_newest_major(transition);
     if (!newest)
         return (FindingList){0};
     return contract_broken_promises(arena_of(transition), newest->object, transition->before,
@@ -158,10 +158,10 @@ static Finding too_early(Str path, Str message)
                      .message = message};
 }
 
-static const Pledge *proposed_pledge(const Transition *transition)
+static const BoundMajor *proposed_major(const Transition *transition)
 {
-    bool has_choice = transition->pledges.count > 1 && transition->before;
-    return has_choice ? transition_newest_pledge(transition) : NULL;
+    bool has_choice = transition->majors.count > 1 && transition->before;
+    return has_choice ? transition_newest_major(transition) : NULL;
 }
 
 /* A schema may ask more than its contract. But where requiring a field is the very thing that the
@@ -170,7 +170,7 @@ static void add_early_requirements(const Transition *transition, const HashMap *
                                    FindingList *findings)
 {
     Arena *arena = arena_of(transition);
-    const Pledge *proposed = proposed_pledge(transition);
+    const BoundMajor *proposed = proposed_major(transition);
     if (!proposed)
         return;
     HashMap reported = paths_of(arena, *findings);
@@ -178,7 +178,7 @@ static void add_early_requirements(const Transition *transition, const HashMap *
     for (size_t i = 0; i < unmet.count; i++) {
         Str path = unmet.items[i].path;
         const ContractProperty *promised =
-            contract_find_property(transition->pledges.items[0].version->contract, path);
+            contract_find_property(transition->majors.items[0].version->contract, path);
         if (strcmp(unmet.items[i].rule, "CONTRACT_FIELD_NULLABLE") != 0 || !promised ||
             promised->required || has_path(beyond_newest, path) || has_path(&reported, path))
             continue;
@@ -191,8 +191,8 @@ static void add_early_requirements(const Transition *transition, const HashMap *
 FindingList breach_find_early_start(const Transition *transition, StrList *consumers)
 {
     Arena *arena = arena_of(transition);
-    const Pledge *proposed = proposed_pledge(transition);
-    const ContractVersion *held = transition->pledges.items[0].version;
+    const BoundMajor *proposed = proposed_major(transition);
+    const ContractVersion *held = transition->majors.items[0].version;
     FindingList findings = {0};
     if (!proposed || broken_for_newest(transition).count > 0)
         return findings;
@@ -205,13 +205,13 @@ FindingList breach_find_early_start(const Transition *transition, StrList *consu
 }
 
 /* Past the findings that are shown, a breach only adds to who is named. */
-static void find_for_pledge(const Transition *transition, size_t index,
-                            const HashMap *beyond_newest, FindingList *findings, StrList *consumers)
+static void find_for_major(const Transition *transition, size_t index, const HashMap *beyond_newest,
+                           FindingList *findings, StrList *consumers)
 {
     Arena *arena = arena_of(transition);
-    const Pledge *pledge = &transition->pledges.items[index];
+    const BoundMajor *bound = &transition->majors.items[index];
     FindingList broken =
-        without_those_of_older(transition, index, newly_broken(transition, pledge->object));
+        without_those_of_older(transition, index, newly_broken(transition, bound->object));
     StrList unproposed = {0};
     bool waits = false;
     if (index == 0)
@@ -223,13 +223,13 @@ static void find_for_pledge(const Transition *transition, size_t index,
         if (!is_proposed)
             LIST_PUSH(arena, &unproposed, finding->path);
         if (findings->count < COMPARISON_MAX_FINDINGS) {
-            (is_proposed ? explain_wait : explain_need_for_major)(transition, pledge->version,
+            (is_proposed ? explain_wait : explain_need_for_major)(transition, bound->version,
                                                                   finding);
             LIST_PUSH(arena, findings, *finding);
         }
     }
     if (waits)
-        append_all(arena, consumers, adoption_waited_for(transition->adoption, pledge->version));
+        append_all(arena, consumers, adoption_waited_for(transition->adoption, bound->version));
     if (unproposed.count > 0)
         append_all(arena, consumers, adoption_readers_of(transition->adoption, unproposed));
 }
@@ -240,9 +240,9 @@ FindingList breach_find(const Transition *transition, StrList *consumers)
     FindingList findings = {0};
 
     /* A first schema has promised nothing to those who have gone ahead to a later major. */
-    size_t count = transition->before ? transition->pledges.count : 1;
+    size_t count = transition->before ? transition->majors.count : 1;
     for (size_t i = 0; i < count; i++)
-        find_for_pledge(transition, i, &beyond_newest, &findings, consumers);
+        find_for_major(transition, i, &beyond_newest, &findings, consumers);
     return findings;
 }
 

@@ -8,18 +8,18 @@
 typedef struct {
     ContractVersion *version;
     const ContractObject *object;
-} Pledge;
+} BoundMajor;
 
 typedef struct {
     const Adoption *adoption;
     Str subject;
-    LIST_OF(Pledge) pledges; /* oldest first; at least one */
-    const Schema *before;    /* NULL for a subject's first schema */
+    LIST_OF(BoundMajor) majors; /* oldest first; at least one */
+    const Schema *before;       /* NULL for a subject's first schema */
     const Schema *after;
 } Transition;
 
 /* That of the contract's newest major; NULL if that no longer binds the subject. */
-const Pledge *transition_newest_pledge(const Transition *transition);
+const BoundMajor *transition_newest_major(const Transition *transition);
 
 /* A finding for each, which names the consumers and the ways on. Their names are appended. */
 FindingList breach_find(const Transition *transition, StrList *consumers);

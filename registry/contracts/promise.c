@@ -14,23 +14,23 @@ typedef struct {
     Transition transition;
 } Inquiry;
 
-static bool find_pledges(Inquiry *inquiry, Error *error)
+static bool find_bound_majors(Inquiry *inquiry, Error *error)
 {
     const Ledger *ledger = &inquiry->ledger;
     Transition *transition = &inquiry->transition;
     TRY(adoption_load(ledger, &inquiry->adoption, error));
     for (size_t i = 0; i < ledger->majors.count; i++) {
-        Pledge pledge = {ledger->majors.items[i]};
-        if (adoption_is_in_force(&inquiry->adoption, pledge.version))
-            TRY(ledger_bound_object(ledger, pledge.version, transition->subject, &pledge.object,
+        BoundMajor bound = {ledger->majors.items[i]};
+        if (adoption_is_in_force(&inquiry->adoption, bound.version))
+            TRY(ledger_bound_object(ledger, bound.version, transition->subject, &bound.object,
                                     error));
-        if (pledge.object)
-            LIST_PUSH(ledger->session->arena, &transition->pledges, pledge);
+        if (bound.object)
+            LIST_PUSH(ledger->session->arena, &transition->majors, bound);
     }
     return true;
 }
 
-/* Leaves the transition without pledges, and the promise without a contract, if nothing in force
+/* Leaves the transition without majors, and the promise without a contract, if nothing in force
  * binds the subject. */
 static bool inquire(Session *session, Subject subject, const Ledger *pending, Inquiry *inquiry,
                     Promise *promise, Error *error)
@@ -48,8 +48,8 @@ static bool inquire(Session *session, Subject subject, const Ledger *pending, In
         inquiry->ledger = *pending;
     else
         TRY(ledger_load(session, binding.contract, &inquiry->ledger, error));
-    TRY(find_pledges(inquiry, error));
-    if (inquiry->transition.pledges.count > 0)
+    TRY(find_bound_majors(inquiry, error));
+    if (inquiry->transition.majors.count > 0)
         promise->binding = binding;
     return true;
 }
@@ -105,7 +105,7 @@ static bool makes_released_change(const Inquiry *inquiry, int64_t major, bool *m
 static bool start_major_if_it_fits(const Inquiry *inquiry, Check *check, Promise *promise,
                                    Error *error)
 {
-    const Pledge *oldest = &inquiry->transition.pledges.items[0];
+    const BoundMajor *oldest = &inquiry->transition.majors.items[0];
     int64_t major = oldest->version->semver.major;
     bool starts = major > promise->binding.settled_major;
     if (!starts && !check->compatible)
@@ -148,7 +148,7 @@ bool promise_judge(Session *session, Subject subject, const Ledger *pending, Che
     FindingList breaches;
     int32_t number;
     TRY(inquire(session, subject, pending, &inquiry, promise, error));
-    if (transition->pledges.count == 0)
+    if (transition->majors.count == 0)
         return true;
     TRY(binding_latest_schema(session, subject, &transition->before, &number, error));
     transition->after = check->proposed;
@@ -170,16 +170,16 @@ bool promise_record(Session *session, const Promise *promise, Error *error)
 static bool refuse_to_empty(const Inquiry *inquiry, Error *error)
 {
     Arena *arena = inquiry->ledger.session->arena;
-    const Pledge *pledge = &inquiry->transition.pledges.items[0];
-    Str object = pledge->object->name;
-    StrList names = adoption_waited_for(&inquiry->adoption, pledge->version);
-    if (names.count == 0 || transition_newest_pledge(&inquiry->transition))
+    const BoundMajor *bound = &inquiry->transition.majors.items[0];
+    Str object = bound->object->name;
+    StrList names = adoption_waited_for(&inquiry->adoption, bound->version);
+    if (names.count == 0 || transition_newest_major(&inquiry->transition))
         names = adoption_readers_of(&inquiry->adoption, (StrList){.items = &object, .count = 1});
     return error_set(error, ERROR_INCOMPATIBLE,
                      "the subject \"%.*s\" cannot be left without a schema: the contract %.*s %.*s "
                      "is in force%s%s. Retire it, %s",
                      STR_ARG(inquiry->transition.subject), STR_ARG(inquiry->ledger.id),
-                     STR_ARG(pledge->version->stored.version), names.count ? " for " : "",
+                     STR_ARG(bound->version->stored.version), names.count ? " for " : "",
                      consumers_in_words(arena, names).data,
                      names.count ? "after their sign-off of a major that binds a new subject, or "
                                    "by deprecating it and waiting for the sunset"
@@ -203,7 +203,7 @@ bool promise_permit_deletion(Session *session, Subject subject, const Version *d
     Transition *transition = &inquiry.transition;
     VersionList live;
     TRY(inquire(session, subject, NULL, &inquiry, promise, error));
-    if (transition->pledges.count == 0)
+    if (transition->majors.count == 0)
         return true;
     TRY(versions_of_subject(&session->transaction, subject.name, LIVE_ONLY, PAGE_ALL, &live,
                             error));

@@ -1,8 +1,8 @@
 #include "registry/contracts/reminders.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "registry/contracts/adoption.h"
 #include "registry/contracts/contract_event.h"
 #include "storage/contracts/runs.h"
@@ -117,5 +117,5 @@ bool reminders_start(Arena *arena, Registry *registry, Error *error)
 {
     Reminders *reminders = ARENA_NEW(arena, Reminders);
     reminders->registry = registry;
-    return chore_start(arena, "reminders", LOOK_INTERVAL, remind, reminders, error);
+    return periodic_job_start(arena, "reminders", LOOK_INTERVAL, remind, reminders, error);
 }

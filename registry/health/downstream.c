@@ -2,8 +2,8 @@
 
 #include "base/json_build.h"
 #include "health/datasets.h"
+#include "registry/health/downstream_contracts.h"
 #include "registry/health/lineage.h"
-#include "registry/health/onward.h"
 #include "storage/contracts/edges.h"
 
 enum {
@@ -263,7 +263,7 @@ bool downstream_json(const Adoption *adoption, const Json **result, Error *error
     }
     TRY(walk(&graph, error));
     Json *contracts = json_new_array(arena);
-    TRY(onward_json(adoption, datasets_downstream(&graph), contracts, error));
+    TRY(downstream_contracts_json(adoption, datasets_downstream(&graph), contracts, error));
 
     Json *nodes = json_new_array(arena);
     for (size_t i = 0; i < graph.nodes.count; i++)

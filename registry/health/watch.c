@@ -1,9 +1,9 @@
 #include "registry/health/watch.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
 #include "base/crypto.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "health/condition.h"
 #include "health/levels.h"
 #include "registry/health/alarm.h"
@@ -98,5 +98,5 @@ static int64_t look(void *argument)
 
 bool watch_start(Arena *arena, Registry *registry, Error *error)
 {
-    return chore_start(arena, "watch", LOOK_INTERVAL, look, registry, error);
+    return periodic_job_start(arena, "watch", LOOK_INTERVAL, look, registry, error);
 }

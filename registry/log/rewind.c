@@ -1,9 +1,9 @@
 #include "registry/log/rewind.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
 #include "base/json_build.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "registry/log/event.h"
 #include "registry/versions/id_floor.h"
 #include "storage/file_mark.h"
@@ -192,5 +192,5 @@ bool rewind_start(Arena *arena, Registry *registry, Error *error)
             LOG_TEXT("cause", str_from(error->message)));
     Announcer *announcer = ARENA_NEW(arena, Announcer);
     announcer->registry = registry;
-    return chore_start(arena, "rewinds", LOOK_INTERVAL, look, announcer, error);
+    return periodic_job_start(arena, "rewinds", LOOK_INTERVAL, look, announcer, error);
 }

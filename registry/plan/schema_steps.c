@@ -2,8 +2,8 @@
 
 #include "compat/formats.h"
 #include "registry/plan/comments.h"
-#include "registry/plan/likeness.h"
 #include "registry/plan/users.h"
+#include "registry/plan/version_match.h"
 #include "registry/settings/names.h"
 #include "registry/versions/lookup.h"
 #include "registry/versions/trial.h"
@@ -185,14 +185,14 @@ static bool judge(Walk *walk, Listed *listed, Step *step, Error *error)
     Planner *planner = walk->planner;
     Submission *submission = ARENA_NEW(planner->arena, Submission);
     const Version *latest;
-    Likeness likeness;
+    VersionMatch found;
     TRY(prepare(walk, listed->entry, step, submission, &latest, error));
     if (step->status == STEP_SKIPPED)
         return true;
-    TRY(likeness_find(planner->session, submission, latest, &likeness, error));
-    const Version *filed = likeness.version;
-    if (!filed || (!likeness.is_latest && planner->options.rolls_back)) {
-        TRY(stage(planner, submission, likeness.is_exact ? filed : NULL, step, error));
+    TRY(version_match_find(planner->session, submission, latest, &found, error));
+    const Version *filed = found.version;
+    if (!filed || (!found.is_latest && planner->options.rolls_back)) {
+        TRY(stage(planner, submission, found.is_exact ? filed : NULL, step, error));
         if (step->registration->outcome == REGISTRATION_REFUSED)
             return true;
         filed = &step->registration->version;

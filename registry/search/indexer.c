@@ -1,8 +1,8 @@
 #include "registry/search/indexer.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "registry/search/document.h"
 #include "storage/contracts/runs.h"
 #include "storage/log/events.h"
@@ -166,5 +166,5 @@ bool indexer_start(Arena *arena, Registry *registry, Error *error)
 {
     Indexer *indexer = ARENA_NEW(arena, Indexer);
     indexer->registry = registry;
-    return chore_start(arena, "indexer", LOOK_INTERVAL, look, indexer, error);
+    return periodic_job_start(arena, "indexer", LOOK_INTERVAL, look, indexer, error);
 }

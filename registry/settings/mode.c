@@ -136,7 +136,8 @@ static bool apply_delete(Session *session, void *argument, Error *error)
     if (!mode_show(session, write->scope, false, &write->mode, error)) {
         TRY(error->code == ERROR_MODE_NOT_FOUND);
         error->code = ERROR_SUBJECT_NOT_FOUND;
-        TRY(write->recursive);
+        if (!write->recursive)
+            return false;
     }
     if (write->recursive && subject_is_context(write->scope))
         return delete_within_context(session, write->scope.context, error);

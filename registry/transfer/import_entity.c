@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_build.h"
-#include "registry/associations/changing.h"
+#include "registry/associations/changes.h"
 #include "registry/encryption/deks.h"
 #include "registry/encryption/key_json.h"
 #include "registry/transfer/entity.h"

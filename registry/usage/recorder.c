@@ -1,8 +1,8 @@
 #include "registry/usage/recorder.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/periodic_job.h"
 #include "registry/usage/usage.h"
 
 enum {
@@ -76,5 +76,5 @@ bool usage_recorder_start(Arena *arena, Registry *registry, Error *error)
 {
     registry->usage = usage_tally_create();
     arena_on_release(arena, finish, registry);
-    return chore_start(arena, "usage", STORE_INTERVAL, record, registry, error);
+    return periodic_job_start(arena, "usage", STORE_INTERVAL, record, registry, error);
 }

@@ -262,13 +262,14 @@ static bool open_transaction(Connection *connection, BeginMode mode, Error *erro
     return true;
 }
 
-static bool begin_at(Connection *connection, const Bearing *bearing, BeginMode mode, Error *error)
+static bool begin_at(Connection *connection, const CurrentEndpoint *target, BeginMode mode,
+                     Error *error)
 {
     Link *link = &connection->link;
-    if (status_of(connection) != PQTRANS_IDLE || link->epoch != bearing->epoch) {
+    if (status_of(connection) != PQTRANS_IDLE || link->epoch != target->epoch) {
         connection->statements = (HashMap){0};
         arena_release(&connection->arena);
-        TRY(postgres_link_open(link, &connection->database->hosts, bearing, error));
+        TRY(postgres_link_open(link, &connection->database->hosts, target, error));
     }
     return open_transaction(connection, mode, error);
 }
@@ -277,11 +278,11 @@ static bool begin_at(Connection *connection, const Bearing *bearing, BeginMode m
 static bool begin_anywhere(Connection *connection, BeginMode mode, Error *error)
 {
     PostgresMonitor *monitor = connection->database->monitor;
-    Bearing bearing;
-    TRY(postgres_monitor_recall(monitor, &bearing, error));
-    return begin_at(connection, &bearing, mode, error) ||
-           (postgres_monitor_locate(monitor, &bearing, error) &&
-            begin_at(connection, &bearing, mode, error));
+    CurrentEndpoint target;
+    TRY(postgres_monitor_recall(monitor, &target, error));
+    return begin_at(connection, &target, mode, error) ||
+           (postgres_monitor_locate(monitor, &target, error) &&
+            begin_at(connection, &target, mode, error));
 }
 
 /* Readers leave a former primary too, since it may never learn of what is written from now on.
@@ -289,15 +290,15 @@ static bool begin_anywhere(Connection *connection, BeginMode mode, Error *error)
 static bool follow_switchover(Connection *connection, BeginMode mode, Error *error)
 {
     PostgresMonitor *monitor = connection->database->monitor;
-    Bearing bearing;
+    CurrentEndpoint target;
     if (mode == BEGIN_WRITE)
         roll_back(connection);
     bool has_primary = postgres_monitor_seek_primary(monitor, mode == BEGIN_WRITE);
     if (has_primary)
         postgres_link_close(&connection->link);
-    TRY(postgres_monitor_recall(monitor, &bearing, error));
-    return (mode == BEGIN_READ && !has_primary && bearing.epoch == connection->link.epoch) ||
-           begin_at(connection, &bearing, mode, error);
+    TRY(postgres_monitor_recall(monitor, &target, error));
+    return (mode == BEGIN_READ && !has_primary && target.epoch == connection->link.epoch) ||
+           begin_at(connection, &target, mode, error);
 }
 
 static bool begin(Connection *connection, BeginMode mode, Error *error)

@@ -55,12 +55,12 @@ void postgres_link_close(Link *link)
     *link = (Link){.monitor = link->monitor};
 }
 
-bool postgres_link_open(Link *link, const PostgresHosts *hosts, const Bearing *bearing,
+bool postgres_link_open(Link *link, const PostgresHosts *hosts, const CurrentEndpoint *target,
                         Error *error)
 {
     postgres_link_close(link);
-    link->connection = postgres_hosts_dial(hosts, &bearing->endpoint);
-    link->epoch = bearing->epoch;
+    link->connection = postgres_hosts_dial(hosts, &target->endpoint);
+    link->epoch = target->epoch;
     if (finish_connecting(link, error))
         return true;
     postgres_link_close(link);

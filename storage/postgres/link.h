@@ -11,8 +11,8 @@ typedef struct {
     bool is_patient; /* a statement may take any time, so long as the server is at work on it */
 } Link;
 
-MUST_USE bool postgres_link_open(Link *link, const PostgresHosts *hosts, const Bearing *bearing,
-                                 Error *error);
+MUST_USE bool postgres_link_open(Link *link, const PostgresHosts *hosts,
+                                 const CurrentEndpoint *target, Error *error);
 void postgres_link_close(Link *link);
 
 /* Whether a pooler stands between. It makes up a process number of its own for each client. */

@@ -38,7 +38,7 @@ struct PostgresMonitor {
     int64_t started_at;
     int64_t unanswered_since; /* 0 unless surveys are under way, or have been failing slowly */
 
-    Bearing bearing; /* its epoch is 0 until a server is found */
+    CurrentEndpoint target; /* its epoch is 0 until a server is found */
     bool has_seen_primary;
     Arena arena; /* of the last survey */
     PrimarySurvey last;
@@ -49,7 +49,7 @@ struct PostgresMonitor {
 static void log_change(const PostgresMonitor *monitor, const PrimarySurvey *survey)
 {
     const PrimarySurvey *last = &monitor->last;
-    if (monitor->bearing.epoch == 0 || monitor->is_stopping)
+    if (monitor->target.epoch == 0 || monitor->is_stopping)
         return;
     if (!survey->has_found) {
         if (last->has_found)
@@ -66,14 +66,14 @@ static void log_change(const PostgresMonitor *monitor, const PrimarySurvey *surv
 static void publish(PostgresMonitor *monitor, Arena arena, const PrimarySurvey *survey)
 {
     log_change(monitor, survey);
-    Bearing *bearing = &monitor->bearing;
+    CurrentEndpoint *target = &monitor->target;
     if (survey->has_found) {
-        bearing->epoch +=
-            bearing->epoch == 0 || !endpoint_equal(&survey->endpoint, &bearing->endpoint);
-        bearing->endpoint = survey->endpoint;
+        target->epoch +=
+            target->epoch == 0 || !endpoint_equal(&survey->endpoint, &target->endpoint);
+        target->endpoint = survey->endpoint;
         monitor->has_seen_primary |= survey->takes_writes;
-    } else if (survey->is_cut_off && bearing->epoch > 0) {
-        bearing->epoch++;
+    } else if (survey->is_cut_off && target->epoch > 0) {
+        target->epoch++;
     }
     arena_release(&monitor->arena);
     monitor->arena = arena;
@@ -96,7 +96,7 @@ static void survey_once(PostgresMonitor *monitor)
         monitor->unanswered_since = monitor->started_at;
     SurveyPlan plan = {
         .hosts = monitor->hosts,
-        .current = monitor->bearing.epoch ? &monitor->bearing.endpoint : NULL,
+        .current = monitor->target.epoch ? &monitor->target.endpoint : NULL,
         .may_roam = !monitor->has_seen_primary,
         .is_cancelled = &monitor->is_stopping,
     };
@@ -203,19 +203,19 @@ static bool await_survey(PostgresMonitor *monitor, int64_t patience)
     return monitor->ended_count >= wanted;
 }
 
-bool postgres_monitor_recall(PostgresMonitor *monitor, Bearing *bearing, Error *error)
+bool postgres_monitor_recall(PostgresMonitor *monitor, CurrentEndpoint *target, Error *error)
 {
     LOCK_SCOPE(&monitor->mutex);
-    *bearing = monitor->bearing;
+    *target = monitor->target;
     return require_alive(monitor, error);
 }
 
-bool postgres_monitor_locate(PostgresMonitor *monitor, Bearing *bearing, Error *error)
+bool postgres_monitor_locate(PostgresMonitor *monitor, CurrentEndpoint *target, Error *error)
 {
     LOCK_SCOPE(&monitor->mutex);
     uint64_t ended_before = monitor->ended_count;
     bool has_ended = await_survey(monitor, GIVE_UP_AFTER);
-    *bearing = monitor->bearing;
+    *target = monitor->target;
     if (monitor->last.has_found && monitor->ended_count > ended_before)
         return true;
     TRY(has_ended || fail_as_silent(error));
@@ -258,7 +258,7 @@ bool postgres_monitor_excuse(PostgresMonitor *monitor, Silence silence, Error *e
         return true;
     LOCK_SCOPE(&monitor->mutex);
     TRY(require_alive(monitor, error));
-    if (silence.epoch != monitor->bearing.epoch || is_forgotten(monitor, silence))
+    if (silence.epoch != monitor->target.epoch || is_forgotten(monitor, silence))
         return error_set(error, ERROR_UNAVAILABLE, "the connection to PostgreSQL has gone dead");
     if (clock_steady() - monitor->last_ended_at >= TIME_IN_TRANSIT)
         ask_unless_recent(monitor, ASK_AGAIN_AFTER);

@@ -1,7 +1,7 @@
 /* Knows, for all connections of a process, which server to use and whether it is alive.
  *
  * A connection cannot tell a long statement from a frozen server, since both are silent. So after
- * half a second of silence a thread asks over a new connection (postgres_survey.h). If that is not
+ * half a second of silence a thread asks over a new connection (survey.h). If that is not
  * answered in three seconds, every wait ends, and every new one fails at once, until the server
  * answers again. While all is well the thread does nothing. */
 #pragma once
@@ -14,7 +14,7 @@ typedef struct PostgresMonitor PostgresMonitor;
 typedef struct {
     Endpoint endpoint;
     uint64_t epoch;
-} Bearing;
+} CurrentEndpoint;
 
 /* Returns once a server is found. `hosts` must outlive it. */
 MUST_USE bool postgres_monitor_start(const PostgresHosts *hosts, PostgresMonitor **monitor,
@@ -22,10 +22,12 @@ MUST_USE bool postgres_monitor_start(const PostgresHosts *hosts, PostgresMonitor
 void postgres_monitor_stop(PostgresMonitor *monitor);
 
 /* The server that was found last. Fails while it is known to be silent. It never waits. */
-MUST_USE bool postgres_monitor_recall(PostgresMonitor *monitor, Bearing *bearing, Error *error);
+MUST_USE bool postgres_monitor_recall(PostgresMonitor *monitor, CurrentEndpoint *target,
+                                      Error *error);
 
 /* Looks afresh, for a caller whose connection has failed. */
-MUST_USE bool postgres_monitor_locate(PostgresMonitor *monitor, Bearing *bearing, Error *error);
+MUST_USE bool postgres_monitor_locate(PostgresMonitor *monitor, CurrentEndpoint *target,
+                                      Error *error);
 
 /* The server takes no writes, so another may have taken over. A writer waits a moment to know. True
  * if a new connection takes writes. */

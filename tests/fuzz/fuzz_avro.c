@@ -26,12 +26,12 @@ static void check_witness(const Comparison *comparison, const Finding *finding)
 }
 
 static void resolve(Arena *arena, const AvroValue *written, const Schema *reader,
-                    AvroDialect dialect)
+                    AvroMatchRule match_rule)
 {
     AvroMatcher matcher = {.arena = arena};
     AvroResolver resolver = {.arena = arena,
                              .matcher = &matcher,
-                             .dialect = dialect,
+                             .match_rule = match_rule,
                              .default_steps = avro_default_steps(reader)};
     AvroValue read;
     Error error = {0};
@@ -64,8 +64,8 @@ static void read_data(Arena *arena, const Schema *writer, const Schema *reader, 
     }
     require_printable(arena, avro_render(arena, &value));
     check_encoding(arena, writer, &value, data);
-    for (AvroDialect dialect = 0; dialect < AVRO_DIALECT_COUNT; dialect++)
-        resolve(arena, &value, reader, dialect);
+    for (AvroMatchRule match_rule = 0; match_rule < AVRO_MATCH_RULE_COUNT; match_rule++)
+        resolve(arena, &value, reader, match_rule);
 }
 
 void fuzz(Arena *arena, Str input)

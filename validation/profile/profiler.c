@@ -110,15 +110,15 @@ static void observe_array(Arena *arena, FieldSketch *sketch, const Array *array,
     }
 }
 
-static void *observe(const void *context, const Findings *findings)
+static void *observe(const void *context, const BatchBreaches *found)
 {
     const Profiler *profiler = context;
-    Arena *arena = findings->batch->arena;
+    Arena *arena = found->batch->arena;
     Sketches *part = ARENA_NEW(arena, Sketches);
-    *part = (Sketches){arena, (int64_t)findings->well_formed,
+    *part = (Sketches){arena, (int64_t)found->well_formed,
                        ARENA_ARRAY(arena, FieldSketch, profiler->field_count)};
     for (size_t i = 0; i < profiler->field_count; i++) {
-        const Array *array = findings->fields[i];
+        const Array *array = found->fields[i];
         part->fields[i].nulls = part->records - (int64_t)array_count_present(array);
         observe_array(arena, &part->fields[i], array,
                       may_describe_values(profiler->plan->fields.items[i]));

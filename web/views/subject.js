@@ -28,7 +28,7 @@ const TABS = [
 ];
 
 /** @type {(visit: SubjectVisit) => Child} */
-function standing({ version, live, contract }) {
+function versionLine({ version, live, contract }) {
   const isOld = !version.deletedAt && version.version !== live[0];
   return [
     formatBadge(version.schemaType),
@@ -79,7 +79,7 @@ export async function subjectView(visit) {
     heading({
       above: link(linkTo(["subjects"]), "Subjects"),
       title: name,
-      below: standing(loaded),
+      below: versionLine(loaded),
       beside: isOfOneVersion && picker("Version", "version", numbers, version.version),
     }),
     tabs(

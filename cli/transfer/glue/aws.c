@@ -85,12 +85,12 @@ bool aws_call(Client *client, Arena *arena, const char *operation, const Json *i
         .content_type = "application/x-amz-json-1.1",
         .header = str_format(arena, "X-Amz-Target: AWSGlue.%s", operation).data,
     };
-    Patience patience = {0};
+    RetryState retry = {0};
     ClientReply reply;
     do {
         TRY(client_send(client, arena, &request, &reply, error));
         *output = json_reread(arena, reply.body);
-    } while (is_passing(reply, *output) && client_pause(&patience, &reply));
+    } while (is_passing(reply, *output) && client_pause(&retry, &reply));
     return (reply.status == 200 && json_is(*output, JSON_OBJECT)) ||
            fail_as_told(operation, reply, *output, error);
 }

@@ -25,7 +25,7 @@ static bool means_absent(int status)
 static bool send_patiently(Peer *peer, Arena *arena, const ClientRequest *request,
                            ClientReply *reply, Error *error)
 {
-    Patience patience = {0};
+    RetryState retry = {0};
     for (;;) {
         *reply = (ClientReply){0};
         bool answered = client_send(peer->client, arena, request, reply, error);
@@ -34,7 +34,7 @@ static bool send_patiently(Peer *peer, Arena *arena, const ClientRequest *reques
         /* One that never answered is more likely mistyped than down. */
         if (answered ? !is_passing_trouble(peer, reply->status) : !peer->has_answered)
             return answered;
-        if (!client_pause(&patience, reply)) {
+        if (!client_pause(&retry, reply)) {
             peer->lasting_status = peer->last_status;
             return answered;
         }

@@ -163,7 +163,7 @@ static const AvroType *renamed_branch(AvroReport *report, const AvroStep *step)
         const AvroType *branch = branches.items[i];
         if (branch->kind == step->writer.type->kind &&
             !(writer_union &&
-              avro_choose_branch(report->matcher, branch, writer_union, AVRO_DIALECT_FIRST_MATCH)))
+              avro_choose_branch(report->matcher, branch, writer_union, AVRO_FIRST_MATCH)))
             return branch;
     }
     return NULL;

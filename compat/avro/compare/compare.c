@@ -48,10 +48,10 @@ static AvroStep *step_to(Walk *walk, const AvroStep *from, AvroHop hop, const Av
 }
 
 static void enter_branch(Walk *walk, const AvroStep *from, const AvroType *branch,
-                         const AvroType *better, AvroDialect dialect)
+                         const AvroType *better, AvroMatchRule match_rule)
 {
     AvroStep *step = step_to(walk, from, AVRO_HOP_READER_BRANCH, from->writer.type, branch);
-    step->dialect = dialect;
+    step->match_rule = match_rule;
     if (!better && !step->refused_branch)
         step->refused_branch = step;
     if (better && better != branch && !step->stray_branch) {
@@ -67,8 +67,8 @@ static bool strayed_before(Walk *walk, const AvroStep *step, const AvroType *bra
     const AvroType *own_union = avro_step_writer_union(step);
     if (!own_union)
         return false;
-    const AvroType *before = avro_choose_branch(&walk->judge->matcher, step->writer.type, own_union,
-                                                AVRO_DIALECT_FIRST_MATCH);
+    const AvroType *before =
+        avro_choose_branch(&walk->judge->matcher, step->writer.type, own_union, AVRO_FIRST_MATCH);
     return before != step->writer.type && str_equal(avro_label(before), avro_label(branch));
 }
 
@@ -77,7 +77,7 @@ static void visit_reader_union(Walk *walk, const AvroStep *step)
     AvroMatcher *matcher = &walk->judge->matcher;
     const AvroType *writer = step->writer.type;
     const AvroType *reader = step->reader.type;
-    const AvroType *chosen = avro_choose_branch(matcher, writer, reader, step->dialect);
+    const AvroType *chosen = avro_choose_branch(matcher, writer, reader, step->match_rule);
     if (!chosen) {
         avro_break_union(&walk->report, step);
         return;
@@ -87,11 +87,11 @@ static void visit_reader_union(Walk *walk, const AvroStep *step)
                                    : avro_readable_branch(walk->judge, writer, reader);
     if (readable == chosen)
         avro_check_branch(&walk->report, step, chosen);
-    enter_branch(walk, step, chosen, readable, step->dialect);
+    enter_branch(walk, step, chosen, readable, step->match_rule);
 
-    const AvroType *first = avro_choose_branch(matcher, writer, reader, AVRO_DIALECT_FIRST_MATCH);
+    const AvroType *first = avro_choose_branch(matcher, writer, reader, AVRO_FIRST_MATCH);
     if (readable == chosen && first != chosen && !strayed_before(walk, step, first))
-        enter_branch(walk, step, first, chosen, AVRO_DIALECT_FIRST_MATCH);
+        enter_branch(walk, step, first, chosen, AVRO_FIRST_MATCH);
 }
 
 static void visit_symbols(Walk *walk, const AvroStep *step)
@@ -184,7 +184,7 @@ static void enter_field(Walk *walk, const AvroStep *records, const AvroField *fi
     step->writer = (AvroSide){source.field->type, records->writer.type, source.field};
     step->reader = (AvroSide){field->type, records->reader.type, field};
     if (!filled) /* only the other libraries come this way */
-        step->dialect = AVRO_DIALECT_FIRST_MATCH;
+        step->match_rule = AVRO_FIRST_MATCH;
     visit(walk, step);
 }
 

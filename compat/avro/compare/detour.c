@@ -52,7 +52,7 @@ static bool steer_fields(Detour *detour, const AvroType *reader, const AvroField
     if (!avro_sample_spend(detour->sampler, reader->field_count))
         return false;
     const AvroFieldSource *plan = avro_plan_fields(detour->resolver->matcher, record->type, reader,
-                                                   detour->resolver->dialect);
+                                                   detour->resolver->match_rule);
     AvroValue *items = ARENA_ARRAY(detour->sampler->arena, AvroValue, record->count);
     for (size_t i = 0; i < record->count; i++)
         items[i] = record->items[i];
@@ -78,7 +78,7 @@ static bool steer(Detour *detour, const AvroField *field, const AvroType *reader
     if (writer->kind == AVRO_KIND_UNION)
         return steer_branch(detour, field, reader, value);
     if (reader->kind == AVRO_KIND_UNION)
-        reader = avro_choose_branch(matcher, writer, reader, detour->resolver->dialect);
+        reader = avro_choose_branch(matcher, writer, reader, detour->resolver->match_rule);
     if (!reader || !avro_kinds_match(writer->kind, reader->kind) ||
         !avro_names_resolve(matcher, writer, reader))
         return false;

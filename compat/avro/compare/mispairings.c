@@ -83,7 +83,8 @@ bool avro_check_source(AvroReport *report, const AvroStep *step, const AvroField
     if (!avro_model(report->comparison->reader)->has_field_aliases ||
         !comparison_wants(report->comparison, SEVERITY_WARNING))
         return true;
-    const AvroFieldSource *plan = avro_plan_fields(report->matcher, writer, reader, step->dialect);
+    const AvroFieldSource *plan =
+        avro_plan_fields(report->matcher, writer, reader, step->match_rule);
     if (plan[field - reader->fields].field)
         return true;
 
@@ -133,7 +134,7 @@ void avro_check_branch(AvroReport *report, const AvroStep *step, const AvroType 
 {
     const AvroType *writer = step->writer.type;
     if (!writer->naming || writer->kind == AVRO_KIND_RECORD ||
-        step->dialect != AVRO_DIALECT_BEST_MATCH ||
+        step->match_rule != AVRO_BEST_MATCH ||
         !comparison_wants(report->comparison, SEVERITY_WARNING) ||
         !only_namespace_differs(report, writer, branch) ||
         is_read_by_position(report, step, branch))

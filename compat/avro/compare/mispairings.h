@@ -5,7 +5,7 @@
 #include "compat/avro/compare/report.h"
 
 /* The step's types are records, and the reader's `field` names `source` and no other. False if a
- * library of the step's dialect does not fill the one from the other. */
+ * library of the step's match rule does not fill the one from the other. */
 bool avro_check_source(AvroReport *report, const AvroStep *step, const AvroField *field,
                        const AvroField *source);
 

@@ -133,7 +133,7 @@ static const char *example(AvroReport *report, const AvroStep *step, const AvroV
     Arena *arena = report->arena;
     AvroValue read;
     Error error;
-    if (!avro_resolve(&report->resolvers[step->dialect], written, step->reader.type, NULL, &read,
+    if (!avro_resolve(&report->resolvers[step->match_rule], written, step->reader.type, NULL, &read,
                       &error))
         return "";
     if (read.type->logical && !avro_render_meaning(arena, &read))
@@ -186,7 +186,7 @@ void avro_check_scalars(AvroReport *report, const AvroStep *step)
 void avro_check_default(AvroReport *report, const AvroStep *step, const AvroField *field)
 {
     Arena *arena = report->arena;
-    int64_t *steps = &report->resolvers[step->dialect].default_steps;
+    int64_t *steps = &report->resolvers[step->match_rule].default_steps;
     AvroValue value;
     if (!comparison_wants(report->comparison, SEVERITY_WARNING) ||
         avro_default_value(report->matcher->arena, field, steps, &value) || *steps < 0)

@@ -25,9 +25,9 @@ AvroReport avro_report_new(Comparison *comparison, AvroMatcher *matcher, bool ac
     /* Witnesses have their own bound, so their steps are not counted against the walk. */
     AvroMatcher *uncounted = ARENA_NEW(matcher->arena, AvroMatcher);
     uncounted->arena = matcher->arena;
-    for (AvroDialect dialect = 0; dialect < AVRO_DIALECT_COUNT; dialect++)
-        report.resolvers[dialect] = (AvroResolver){matcher->arena, uncounted, dialect,
-                                                   avro_default_steps(comparison->reader)};
+    for (AvroMatchRule match_rule = 0; match_rule < AVRO_MATCH_RULE_COUNT; match_rule++)
+        report.resolvers[match_rule] = (AvroResolver){matcher->arena, uncounted, match_rule,
+                                                      avro_default_steps(comparison->reader)};
     return report;
 }
 
@@ -101,7 +101,7 @@ static Str explain_stray_branch(const AvroReport *report, const AvroStep *step, 
     return str_format(report->arena, "%.*s; %s also has %.*s, but %s reads with %.*s",
                       STR_ARG(cause), union_phrase(report, step, branch),
                       STR_ARG(avro_label(step->better_branch)),
-                      branch->dialect == AVRO_DIALECT_FIRST_MATCH
+                      branch->match_rule == AVRO_FIRST_MATCH
                           ? "a library that takes the first match, as fastavro does,"
                           : "a library",
                       STR_ARG(avro_label(branch->reader.type)));
@@ -112,7 +112,7 @@ void avro_report_add(AvroReport *report, const AvroStep *step, Finding finding)
     if (step->stray_branch) {
         finding.clue = NULL; /* the fault is in the choice of the branch */
         finding.message = explain_stray_branch(report, step, finding.message);
-        if (step->stray_branch->dialect == AVRO_DIALECT_FIRST_MATCH && report->reader_is_new)
+        if (step->stray_branch->match_rule == AVRO_FIRST_MATCH && report->reader_is_new)
             finding.fix = str_format(report->arena, "put %.*s before %.*s in the union",
                                      STR_ARG(avro_label(step->better_branch)),
                                      STR_ARG(avro_label(step->stray_branch->reader.type)));

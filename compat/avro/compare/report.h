@@ -12,7 +12,7 @@ typedef struct {
     AvroMatcher *matcher;
     AvroSampler sampler;
     AvroSampler detour_sampler; /* apart, so that a long search costs no finding its witness */
-    AvroResolver resolvers[AVRO_DIALECT_COUNT];
+    AvroResolver resolvers[AVRO_MATCH_RULE_COUNT];
     bool accepted;  /* the verdict, which no finding may contradict */
     bool explained; /* a breaking finding was added */
 

@@ -26,8 +26,8 @@ struct AvroStep {
     AvroHop hop;
     AvroSide writer;
     AvroSide reader;
-    AvroDialect dialect; /* of the libraries that come this way */
-    bool unreachable;    /* none does: only Confluent pairs these types */
+    AvroMatchRule match_rule; /* of the libraries that come this way */
+    bool unreachable;         /* none does: only Confluent pairs these types */
 
     /* The first step into a reader's union that has no branch for the writer's type. Confluent
      * reports that, whatever is wrong inside. */

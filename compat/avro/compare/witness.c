@@ -61,7 +61,7 @@ static bool enclose_in_record(const Trial *trial, const AvroStep *step, AvroValu
     const AvroField *field = step->writer.field;
     if (!avro_sample_around(&report->sampler, step->parent->writer.type, field, *value, value))
         return false;
-    avro_detour_fields(&report->detour_sampler, &report->resolvers[trial->step->dialect],
+    avro_detour_fields(&report->detour_sampler, &report->resolvers[trial->step->match_rule],
                        step->parent->reader.type, field, value);
     return true;
 }
@@ -110,18 +110,18 @@ static bool write_record(Trial *trial, const AvroValue *telling)
     return true;
 }
 
-static bool read_record(const Trial *trial, AvroDialect dialect, AvroValue *read, Error *error)
+static bool read_record(const Trial *trial, AvroMatchRule match_rule, AvroValue *read, Error *error)
 {
     const AvroType *reader = avro_model(trial->report->comparison->reader)->root;
-    return avro_resolve(&trial->report->resolvers[dialect], &trial->record, reader, NULL, read,
+    return avro_resolve(&trial->report->resolvers[match_rule], &trial->record, reader, NULL, read,
                         error);
 }
 
 /* Reads only the telling value, or one field of it, so that no other fault gets in the way. */
-static bool read_telling(const Trial *trial, AvroDialect dialect, const AvroField *field,
+static bool read_telling(const Trial *trial, AvroMatchRule match_rule, const AvroField *field,
                          AvroValue *read, Error *error)
 {
-    AvroResolver *resolver = &trial->report->resolvers[dialect];
+    AvroResolver *resolver = &trial->report->resolvers[match_rule];
     const AvroType *reader = trial->step->reader.type;
     if (field)
         return avro_resolve_field(resolver, &trial->telling, reader, field, trial->path, read,
@@ -136,11 +136,12 @@ static void attach_error(const Trial *trial, const Error *error)
 }
 
 /* Whether the record fails, and its telling value does. `error` is the value's. */
-static bool fails(const Trial *trial, AvroDialect dialect, const AvroField *field, Error *error)
+static bool fails(const Trial *trial, AvroMatchRule match_rule, const AvroField *field,
+                  Error *error)
 {
     AvroValue read;
-    return !read_record(trial, dialect, &read, error) &&
-           !read_telling(trial, dialect, field, &read, error);
+    return !read_record(trial, match_rule, &read, error) &&
+           !read_telling(trial, match_rule, field, &read, error);
 }
 
 void avro_witness_failure(AvroReport *report, const AvroStep *step, const AvroValue *telling,
@@ -150,9 +151,9 @@ void avro_witness_failure(AvroReport *report, const AvroStep *step, const AvroVa
     Error error;
     if (!write_record(&trial, telling))
         return;
-    if (fails(&trial, AVRO_DIALECT_FIRST_MATCH, field, &error))
+    if (fails(&trial, AVRO_FIRST_MATCH, field, &error))
         attach_error(&trial, &error);
-    else if (fails(&trial, AVRO_DIALECT_BEST_MATCH, field, &error))
+    else if (fails(&trial, AVRO_BEST_MATCH, field, &error))
         finding->no_witness = STR(AVRO_ONLY_JAVA_FAILS);
     else
         finding->no_witness = STR("Confluent's rule refuses this, but no record fails to be read");
@@ -163,7 +164,7 @@ static bool check_meaning(const Trial *trial, Error *error)
 {
     Arena *arena = trial->report->arena;
     AvroValue read;
-    TRY(read_telling(trial, trial->step->dialect, NULL, &read, error));
+    TRY(read_telling(trial, trial->step->match_rule, NULL, &read, error));
     if (!read.type->logical || avro_render_meaning(arena, &read))
         return true;
     Str written = json_print(arena, avro_render(arena, &trial->telling), JSON_COMPACT);
@@ -179,7 +180,7 @@ static void attach_masked(const Trial *trial, const AvroField *field, const Erro
     Arena *arena = trial->report->arena;
     AvroValue read;
     Error outcome;
-    if (read_telling(trial, trial->step->dialect, field, &read, &outcome) &&
+    if (read_telling(trial, trial->step->match_rule, field, &read, &outcome) &&
         (field || check_meaning(trial, &outcome))) {
         Str shown = json_print(arena, avro_render(arena, &read), JSON_SPACED);
         error_describe(&outcome, ERROR_MALFORMED, (SourcePosition){0}, "read as %s",
@@ -194,7 +195,7 @@ static void show_misread(const Trial *trial, const AvroField *field)
 {
     AvroValue read;
     Error error;
-    if (!read_record(trial, trial->step->dialect, &read, &error)) {
+    if (!read_record(trial, trial->step->match_rule, &read, &error)) {
         attach_masked(trial, field, &error);
     } else if (!check_meaning(trial, &error)) {
         attach_error(trial, &error);
@@ -221,7 +222,7 @@ void avro_witness_lost_field(AvroReport *report, const AvroStep *step, const Avr
         return;
     if (field->default_value)
         show_misread(&trial, field);
-    else if (fails(&trial, step->dialect, field, &error))
+    else if (fails(&trial, step->match_rule, field, &error))
         attach_error(&trial, &error);
     else
         finding->no_witness = STR("the record that would show this is read through another branch");

@@ -9,11 +9,11 @@
 
 /* For a reader that fails at the step, or at its record's `field` if that is not NULL. `telling`
  * is the writer's value there; NULL if any will do. There is a witness only if a library of the
- * lenient, first-match dialect fails on it too. */
+ * lenient, first-match rule fails on it too. */
 void avro_witness_failure(AvroReport *report, const AvroStep *step, const AvroValue *telling,
                           const AvroField *field, Finding *finding);
 
-/* For a reader of the step's dialect that does not fill its record's `field` from the writer's. */
+/* For a reader that, by the step's rule, does not fill its record's `field` from the writer's. */
 void avro_witness_lost_field(AvroReport *report, const AvroStep *step, const AvroField *field,
                              Finding *finding);
 

@@ -139,9 +139,9 @@ static Fit branch_fit(AvroMatcher *matcher, const AvroType *writer, const AvroTy
 }
 
 const AvroType *avro_choose_branch(AvroMatcher *matcher, const AvroType *writer,
-                                   const AvroType *reader, AvroDialect dialect)
+                                   const AvroType *reader, AvroMatchRule match_rule)
 {
-    bool first_wins = dialect == AVRO_DIALECT_FIRST_MATCH;
+    bool first_wins = match_rule == AVRO_FIRST_MATCH;
     const AvroType *chosen = first_wins ? NULL : avro_indexed_namesake(matcher, writer, reader);
     if (chosen)
         return chosen;
@@ -193,22 +193,22 @@ static HashMap fields_by_alias(AvroMatcher *matcher, const AvroType *record)
 }
 
 const AvroFieldSource *avro_plan_fields(AvroMatcher *matcher, const AvroType *writer,
-                                        const AvroType *reader, AvroDialect dialect)
+                                        const AvroType *reader, AvroMatchRule match_rule)
 {
-    AvroFieldSource *plan = hash_map_get_pair(&matcher->field_plans[dialect], writer, reader);
+    AvroFieldSource *plan = hash_map_get_pair(&matcher->field_plans[match_rule], writer, reader);
     if (plan)
         return plan;
     plan = ARENA_ARRAY(matcher->arena, AvroFieldSource, reader->field_count);
-    hash_map_put_pair(matcher->arena, &matcher->field_plans[dialect], writer, reader, plan);
+    hash_map_put_pair(matcher->arena, &matcher->field_plans[match_rule], writer, reader, plan);
 
     bool has_aliases =
-        dialect == AVRO_DIALECT_FIRST_MATCH || avro_full_names_match(matcher, writer, reader);
+        match_rule == AVRO_FIRST_MATCH || avro_full_names_match(matcher, writer, reader);
     HashMap by_alias = has_aliases ? fields_by_alias(matcher, reader) : (HashMap){0};
     for (size_t i = 0; i < writer->field_count; i++) {
         const AvroField *field = &writer->fields[i];
         const AvroField *named = avro_find_field(reader, field->name);
         const AvroField *aliased = hash_map_get(&by_alias, field->name);
-        bool alias_wins = aliased && (!named || dialect == AVRO_DIALECT_BEST_MATCH);
+        bool alias_wins = aliased && (!named || match_rule == AVRO_BEST_MATCH);
         const AvroField *target = alias_wins ? aliased : named;
         if (target)
             add_source(&plan[target - reader->fields], field);

@@ -9,20 +9,20 @@ typedef enum {
     /* Java's: an alias takes a field or a branch from what has its name, and a branch of the
      * writer's own type comes before one that it can be promoted to. A record's fields have their
      * aliases only if the record has the writer's full name, itself or as an alias. */
-    AVRO_DIALECT_BEST_MATCH,
+    AVRO_BEST_MATCH,
 
     /* Python's: a field's name comes before an alias, and the first branch that matches wins. */
-    AVRO_DIALECT_FIRST_MATCH,
+    AVRO_FIRST_MATCH,
 
-    AVRO_DIALECT_COUNT,
-} AvroDialect;
+    AVRO_MATCH_RULE_COUNT,
+} AvroMatchRule;
 
 /* Remembers what it has worked out: `AvroMatcher matcher = {.arena = arena}`. */
 typedef struct {
     Arena *arena;
     int64_t steps; /* work done, for callers that bound it */
     HashMap union_indexes;
-    HashMap field_plans[AVRO_DIALECT_COUNT];
+    HashMap field_plans[AVRO_MATCH_RULE_COUNT];
 } AvroMatcher;
 
 /* Where a reader's field gets its value: from no writer's field, from one, or from two at once. */
@@ -54,7 +54,7 @@ const AvroType *avro_indexed_namesake(AvroMatcher *matcher, const AvroType *writ
 
 /* The branch with which a library reads `writer`, going by kinds and names alone; or NULL. */
 const AvroType *avro_choose_branch(AvroMatcher *matcher, const AvroType *writer,
-                                   const AvroType *reader, AvroDialect dialect);
+                                   const AvroType *reader, AvroMatchRule match_rule);
 
 /* Confluent's rule: every writer's field that the reader's field names, itself or by an alias. */
 AvroFieldSource avro_named_source(AvroMatcher *matcher, const AvroType *writer,
@@ -63,4 +63,4 @@ AvroFieldSource avro_named_source(AvroMatcher *matcher, const AvroType *writer,
 /* What a library does, which gives each of the writer's fields to one of the reader's at most.
  * Has an item for each of the reader's fields. */
 const AvroFieldSource *avro_plan_fields(AvroMatcher *matcher, const AvroType *writer,
-                                        const AvroType *reader, AvroDialect dialect);
+                                        const AvroType *reader, AvroMatchRule match_rule);

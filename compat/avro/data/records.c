@@ -55,7 +55,7 @@ static Memo *memo_of(Validator *validator)
     Memo *memo = validator->memo = ARENA_NEW(validator->arena, Memo);
     memo->matcher.arena = validator->arena;
     memo->resolver = (AvroResolver){.matcher = &memo->matcher,
-                                    .dialect = AVRO_DIALECT_BEST_MATCH,
+                                    .match_rule = AVRO_BEST_MATCH,
                                     .default_steps = avro_default_steps(validator->schema)};
     return memo;
 }

@@ -51,7 +51,7 @@ bool avro_resolve_field(AvroResolver *resolver, const AvroValue *written, const 
                         const AvroField *field, const AvroPath *path, AvroValue *read, Error *error)
 {
     const AvroFieldSource *plan =
-        avro_plan_fields(resolver->matcher, written->type, reader, resolver->dialect);
+        avro_plan_fields(resolver->matcher, written->type, reader, resolver->match_rule);
     Task task = {resolver, written, path, read, error};
     return resolve_field(&task, field, plan[field - reader->fields], read);
 }
@@ -68,7 +68,7 @@ static bool resolve_record(const Task *task)
 {
     const AvroType *reader = task->read->type;
     const AvroFieldSource *plan = avro_plan_fields(task->resolver->matcher, task->written->type,
-                                                   reader, task->resolver->dialect);
+                                                   reader, task->resolver->match_rule);
     AvroValue *items = new_items(task, reader->field_count);
     for (size_t i = 0; i < reader->field_count; i++)
         TRY(resolve_field(task, &reader->fields[i], plan[i], &items[i]));
@@ -130,7 +130,7 @@ static bool resolve_branch(const Task *task)
     AvroResolver *resolver = task->resolver;
     const AvroType *reader = task->read->type;
     const AvroType *branch =
-        avro_choose_branch(resolver->matcher, task->written->type, reader, resolver->dialect);
+        avro_choose_branch(resolver->matcher, task->written->type, reader, resolver->match_rule);
     if (!branch)
         return fail_mismatch(task);
     AvroValue chosen;

@@ -204,7 +204,8 @@ static bool check_elements(Walk *walk, const AvroType *type, const Json *value,
         RecordPath here = {path, is_map ? value->object.items[i].key : (Str){0}, i};
         is_valid &= check(walk, type->element,
                           is_map ? value->object.items[i].value : value->array.items[i], &here);
-        TRY(is_valid || walk->sink.wanted > 0);
+        if (!is_valid && walk->sink.wanted == 0)
+            return false;
     }
     return is_valid;
 }

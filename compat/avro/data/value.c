@@ -33,7 +33,8 @@ static void append_path(Buffer *out, const AvroPath *path, size_t steps)
 
 bool avro_fail_at(const AvroPath *path, Error *error)
 {
-    TRY(path);
+    if (!path)
+        return false;
     SCOPED(arena_release) Arena scratch = {0};
     Buffer out = {.arena = &scratch};
     append_path(&out, path, MOST_SHOWN_STEPS);

@@ -168,7 +168,7 @@ static void compile_unresolved(Subschema *subschema, Word word)
     const JsonMember *member = subschema->words[word];
     Str reference = member->value->string;
     Str address = uri_split(compiler->scratch, reference).address;
-    Draft draft;
+    JsonSchemaDraft draft;
     Opaque opaque = {.identity = value_fingerprint(member->value)};
     const char *problem = address.length == 0 ? "leads nowhere in this schema"
                                               : "leads nowhere in this schema or its references, "

@@ -104,11 +104,11 @@ Str word_rule_expectation(Arena *arena, const WordRule *rule)
     return str_join(arena, names, STR(" or "));
 }
 
-bool dialect_draft_named(Str uri, Draft *draft)
+bool dialect_draft_named(Str uri, JsonSchemaDraft *draft)
 {
     static const struct {
         const char *address;
-        Draft draft;
+        JsonSchemaDraft draft;
     } metaschemas[] = {
         {"//json-schema.org/schema", DRAFT_4},
         {"//json-schema.org/draft-04/schema", DRAFT_4},

@@ -9,7 +9,7 @@ typedef enum {
     DRAFT_7,
     DRAFT_2019,
     DRAFT_2020,
-} Draft;
+} JsonSchemaDraft;
 
 typedef enum {
     VOCABULARY_CORE,
@@ -18,7 +18,7 @@ typedef enum {
 } Vocabulary;
 
 typedef struct {
-    Draft draft;
+    JsonSchemaDraft draft;
     unsigned omitted; /* a bit for each vocabulary that a custom metaschema leaves out */
 } SchemaDialect;
 
@@ -92,8 +92,8 @@ typedef struct {
     Str name;
     Word word;
     unsigned json_kinds; /* a bit for each JsonKind that its value may have */
-    Draft first;
-    Draft last;
+    JsonSchemaDraft first;
+    JsonSchemaDraft last;
     Vocabulary vocabulary;
     Holding holding;
 } WordRule;
@@ -110,7 +110,7 @@ static inline bool word_rule_allows(const WordRule *rule, const Json *value)
 Str word_rule_expectation(Arena *arena, const WordRule *rule);
 
 /* Whether `uri` names a draft's own metaschema, and which. */
-bool dialect_draft_named(Str uri, Draft *draft);
+bool dialect_draft_named(Str uri, JsonSchemaDraft *draft);
 
 /* The dialect that a custom metaschema defines. */
 SchemaDialect dialect_of_metaschema(const Json *metaschema);

@@ -74,7 +74,7 @@ static void add_dynamic_anchor(Resources *resources, SchemaResource *resource, S
 
 static void note_anchors(Resources *resources, SchemaResource *resource, const Json *json)
 {
-    Draft draft = resource->dialect.draft;
+    JsonSchemaDraft draft = resource->dialect.draft;
     Str anchor = json_get_string(json, "$anchor");
     Str dynamic = json_get_string(json, "$dynamicAnchor");
     const Json *recursive = json_get(json, "$recursiveAnchor");

@@ -124,11 +124,13 @@ static bool add_required(PartialObject *partial)
     FormulaList atoms = partial->plan->rules.problem->atoms;
     for (size_t i = 0; i < atoms.count; i++) {
         const Formula *atom = atoms.items[i];
-        if (atom->kind == FORMULA_PRESENT)
-            TRY(add_named(partial, atom->name));
+        if (atom->kind == FORMULA_PRESENT && !add_named(partial, atom->name))
+            return false;
         for (size_t j = 0;
-             formula_asserts(atom, KEYWORD_REQUIRED) && j < atom->keyword->required->count; j++)
-            TRY(add_named(partial, atom->keyword->required->items[j].name));
+             formula_asserts(atom, KEYWORD_REQUIRED) && j < atom->keyword->required->count; j++) {
+            if (!add_named(partial, atom->keyword->required->items[j].name))
+                return false;
+        }
     }
     return true;
 }
@@ -213,40 +215,40 @@ static SolverOutcome give_out(Plan *plan, size_t index);
 typedef struct {
     Plan *plan;
     size_t index;
-} Turn;
+} DemandCursor;
 
 static SolverOutcome give_to(void *context, Key key)
 {
-    const Turn *turn = context;
-    Plan *plan = turn->plan;
-    plan->keys[turn->index] = key;
-    if (member_is_selected(&plan->rules, plan->demands.items[turn->index], key) == TRUTH_NO ||
-        member_solve(&plan->rules, key, demands_on(plan, key, turn->index + 1)).value.kind ==
+    const DemandCursor *cursor = context;
+    Plan *plan = cursor->plan;
+    plan->keys[cursor->index] = key;
+    if (member_is_selected(&plan->rules, plan->demands.items[cursor->index], key) == TRUTH_NO ||
+        member_solve(&plan->rules, key, demands_on(plan, key, cursor->index + 1)).value.kind ==
             OUTCOME_NONE)
         return outcome_none();
-    return give_out(plan, turn->index + 1);
+    return give_out(plan, cursor->index + 1);
 }
 
 /* A name that an atom mentions, then a member that an earlier demand made up, then a new one. */
-static SolverOutcome give_to_any(Turn *turn)
+static SolverOutcome give_to_any(DemandCursor *cursor)
 {
-    Plan *plan = turn->plan;
-    Formula **demand = &plan->demands.items[turn->index];
+    Plan *plan = cursor->plan;
+    Formula **demand = &plan->demands.items[cursor->index];
     SolverOutcome outcome = outcome_none();
     member_rules_list_names(&plan->rules);
     for (size_t i = 0; i < plan->rules.names->entries.count && outcome.kind != OUTCOME_FOUND &&
                        solver_spend(plan->solver, 1);
          i++)
-        outcome =
-            outcome_best(outcome, give_to(turn, (Key){value_set_at(plan->rules.names, i)->string}));
-    for (size_t i = 0; i < turn->index && outcome.kind != OUTCOME_FOUND; i++) {
+        outcome = outcome_best(outcome,
+                               give_to(cursor, (Key){value_set_at(plan->rules.names, i)->string}));
+    for (size_t i = 0; i < cursor->index && outcome.kind != OUTCOME_FOUND; i++) {
         if (!plan->keys[i].name.data && demands_on(plan, plan->keys[i], i).count == 0)
-            outcome = outcome_best(outcome, give_to(turn, plan->keys[i]));
+            outcome = outcome_best(outcome, give_to(cursor, plan->keys[i]));
     }
     if (outcome.kind == OUTCOME_FOUND)
         return outcome;
     return outcome_best(outcome, each_class(plan, member_class_for(&plan->rules, *demand),
-                                            &(ClassVisitor){give_to, turn, {demand, 1}}));
+                                            &(ClassVisitor){give_to, cursor, {demand, 1}}));
 }
 
 static SolverOutcome give_out(Plan *plan, size_t index)
@@ -255,9 +257,9 @@ static SolverOutcome give_out(Plan *plan, size_t index)
         return outcome_halted(plan->solver);
     if (index == plan->demands.count)
         return build(plan);
-    Turn turn = {plan, index};
+    DemandCursor cursor = {plan, index};
     Str name = plan->demands.items[index]->name;
-    return name.data ? give_to(&turn, (Key){name}) : give_to_any(&turn);
+    return name.data ? give_to(&cursor, (Key){name}) : give_to_any(&cursor);
 }
 
 static bool is_required(const Problem *problem, Str name)

@@ -68,7 +68,8 @@ static bool is_refuted(const Search *search, const Formula *formula)
 
 static bool is_assumed(const Search *search, const Formula *formula)
 {
-    TRY(!search->solver->tells_failures_apart || !sense_is_failure(formula->sense));
+    if (search->solver->tells_failures_apart && sense_is_failure(formula->sense))
+        return false;
     return formula->fact &&
            formula->fact->marks[formula->sense.negated] >= search->mark + formula->sense.direct;
 }
@@ -91,8 +92,10 @@ static bool assume_parts(Search *search, Formula *formula)
         LIST_PUSH(solver->arena, &solver->atoms, formula);
         return true;
     }
-    for (size_t i = 0; i < formula->parts.count; i++)
-        TRY(assume(search, formula->parts.items[i]));
+    for (size_t i = 0; i < formula->parts.count; i++) {
+        if (!assume(search, formula->parts.items[i]))
+            return false;
+    }
     return true;
 }
 
@@ -100,7 +103,8 @@ static bool assume_parts(Search *search, Formula *formula)
 static bool assume(Search *search, Formula *formula)
 {
     Solver *solver = search->solver;
-    TRY(!is_refuted(search, formula));
+    if (is_refuted(search, formula))
+        return false;
     if (is_assumed(search, formula))
         return solver_spend(solver, 1);
     if (formula->fact) {

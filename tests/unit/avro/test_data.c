@@ -25,7 +25,7 @@ static const char *read_as(Arena *arena, const Schema *writer, const Schema *rea
     if (!reader)
         return json_text(arena, avro_render(arena, &written));
     AvroMatcher matcher = {.arena = arena};
-    AvroResolver resolver = {arena, &matcher, AVRO_DIALECT_BEST_MATCH, avro_default_steps(reader)};
+    AvroResolver resolver = {arena, &matcher, AVRO_BEST_MATCH, avro_default_steps(reader)};
     if (!avro_resolve(&resolver, &written, avro_model(reader)->root, NULL, &read, &error))
         return with_single_quotes(arena, str_from(error.message));
     return json_text(arena, avro_render(arena, &read));

@@ -1,13 +1,13 @@
-/* Two processes' bookkeepers on one database, as replicas have them. */
+/* Two processes' leases on one database, as replicas have them. */
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "events/bookkeeper.h"
+#include "events/outbox_leases.h"
 #include "registry/log/subscription.h"
 
 typedef struct {
-    Bookkeeper bookkeeper;
+    OutboxLeases leases;
     Outbox outbox;
     Outbox *listed;
 } Replica;
@@ -30,8 +30,8 @@ static Subscription subscribe(void)
 
 static void join(Replica *replica)
 {
-    replica->bookkeeper = bookkeeper_open(&arena, registry);
-    replica->bookkeeper.is_alone = false;
+    replica->leases = outbox_leases_open(&arena, registry);
+    replica->leases.is_alone = false;
     replica->outbox = (Outbox){.destination = subscription.id, .is_subscription = true};
     replica->listed = &replica->outbox;
 }
@@ -66,7 +66,7 @@ TestSuite(leases, .init = set_up, .fini = tear_down);
 static int64_t next_of(Replica *replica)
 {
     replica->outbox.settle_at = 0;
-    bookkeeper_settle(&replica->bookkeeper, (OutboxList){&replica->listed, 1});
+    outbox_leases_settle(&replica->leases, (OutboxList){&replica->listed, 1});
     outbox_resume(&replica->outbox);
     StoredEventList events = outbox_peek(&replica->outbox, registry, 10);
     return events.count ? events.items[0].sequence : 0;
@@ -101,14 +101,14 @@ Test(leases, a_lease_that_is_given_back_is_taken_at_once)
 {
     cr_assert_eq(next_of(&first), 2);
     outbox_advance(&first.outbox, ATTEMPT_DELIVERED);
-    bookkeeper_close(&first.bookkeeper, (OutboxList){&first.listed, 1});
+    outbox_leases_close(&first.leases, (OutboxList){&first.listed, 1});
     cr_expect_eq(next_of(&second), 3);
 }
 
 Test(leases, the_only_server_does_not_wait_for_a_dead_one)
 {
     cr_assert_eq(next_of(&first), 2);
-    second.bookkeeper.is_alone = true;
+    second.leases.is_alone = true;
     cr_expect_eq(next_of(&second), 2);
 }
 

@@ -107,8 +107,9 @@ static const Profile *make_batch(Stream *stream, Shift shift, size_t part_size)
                 batch_put_cell(batch, field, &values[field]);
             batch->length++;
         }
-        Findings *findings = findings_of(plan, batch, bitmap_new(&scratch, batch->length), 0, 0);
-        observer.merge(observer.context, observer.observe(observer.context, findings));
+        BatchBreaches *found =
+            breaches_find(plan, batch, bitmap_new(&scratch, batch->length), 0, 0);
+        observer.merge(observer.context, observer.observe(observer.context, found));
     }
     Str text =
         json_print(&stream->arena, profile_json(&own, profiler_finish(profiler)), JSON_COMPACT);

@@ -4,11 +4,11 @@
 #include "base/error.h"
 
 /* Removes whatever is at `path`, with all that it holds, when the arena is released. */
-void leftover_remove_later(Arena *arena, Str path);
+void temp_file_remove_later(Arena *arena, Str path);
 
 /* A new folder under $TMPDIR that only the user can enter, and that is removed likewise. */
-MUST_USE bool leftover_make_folder(Arena *arena, Str *path, Error *error);
+MUST_USE bool temp_folder_make(Arena *arena, Str *path, Error *error);
 
 /* For a program, before it starts any thread: SIGINT, SIGTERM and SIGHUP remove them all before
  * they end it. */
-void leftovers_remove_on_signals(void);
+void temp_files_remove_on_signals(void);

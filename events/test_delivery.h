@@ -6,11 +6,11 @@
 #include "storage/log/deliveries.h"
 #include "storage/log/subscriptions.h"
 
-typedef struct DeliveryTrial DeliveryTrial;
+typedef struct TestDelivery TestDelivery;
 
 /* It lasts until the session's arena is released. */
-MUST_USE bool trial_start(Session *session, const Subscription *subscription,
-                          const PostOptions *options, DeliveryTrial **trial, Error *error);
+MUST_USE bool test_delivery_start(Session *session, const Subscription *subscription,
+                                  const PostOptions *options, TestDelivery **test, Error *error);
 
 /* Takes it as far as it can go without waiting. True, with the attempt, once it is over. */
-bool trial_finish(DeliveryTrial *trial, DeliveryAttempt *attempt);
+bool test_delivery_finish(TestDelivery *test, DeliveryAttempt *attempt);

@@ -34,21 +34,21 @@ typedef struct {
     size_t well_formed;   /* records */
     LIST_OF(Breach) breaches;
     LIST_OF(const DataCheck *) doubted; /* some verdict of theirs rests on digits that were lost */
-    Fingerprint **keys; /* for each of the plan's unique keys, as `findings_keys` gives them */
+    Fingerprint **keys; /* for each of the plan's unique keys, as `breaches_keys` gives them */
     TimeSpan *spans;    /* for each of its watches */
-} Findings;
+} BatchBreaches;
 
 /* In the batch's arena. `now` is in milliseconds, and `deadline` for `deadline_has_passed`. */
-Findings *findings_of(const CheckPlan *plan, Batch *batch, Bitmap malformed, int64_t now,
-                      int64_t deadline);
+BatchBreaches *breaches_find(const CheckPlan *plan, Batch *batch, Bitmap malformed, int64_t now,
+                             int64_t deadline);
 
 /* Adds the records whose keys are in `seen`, which has a set for each unique key, and then has
  * these too. The first record with a key keeps it, so batches come here in their order. */
-void findings_add_repeats(Findings *findings, KeySet **seen);
+void breaches_add_repeats(BatchBreaches *found, KeySet **seen);
 
 /* The key that each record has in those arrays: zero where all of them are null, or with
  * `needs_all` where any is null or mistyped. */
-Fingerprint *findings_keys(const Batch *batch, const Array **arrays, IndexList fields,
+Fingerprint *breaches_keys(const Batch *batch, const Array **arrays, IndexList fields,
                            bool needs_all);
 
 void time_span_add(TimeSpan *span, Instant instant);

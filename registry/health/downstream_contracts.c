@@ -1,4 +1,4 @@
-#include "registry/health/onward.h"
+#include "registry/health/downstream_contracts.h"
 
 #include "base/clock.h"
 #include "base/json_build.h"
@@ -161,8 +161,8 @@ static bool visit(Walk *walk, const Reached *reached, Json *contracts, Error *er
     return true;
 }
 
-bool onward_json(const Adoption *adoption, ReachedDatasetList datasets, Json *contracts,
-                 Error *error)
+bool downstream_contracts_json(const Adoption *adoption, ReachedDatasetList datasets,
+                               Json *contracts, Error *error)
 {
     const Ledger *ledger = adoption->ledger;
     Walk walk = {ledger->session, ledger->session->arena};

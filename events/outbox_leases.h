@@ -27,15 +27,15 @@ typedef struct {
     bool is_alone;
 
     int64_t rest_until; /* so that a stream of deliveries does not become a stream of commits */
-} Bookkeeper;
+} OutboxLeases;
 
-Bookkeeper bookkeeper_open(Arena *arena, Registry *registry);
+OutboxLeases outbox_leases_open(Arena *arena, Registry *registry);
 
-/* When `bookkeeper_settle` is next needed, on `clock_steady`. */
-int64_t bookkeeper_due_at(const Bookkeeper *bookkeeper, OutboxList outboxes);
+/* When `outbox_leases_settle` is next needed, on `clock_steady`. */
+int64_t outbox_leases_due_at(const OutboxLeases *leases, OutboxList outboxes);
 
 /* A failure is logged, and leaves the outboxes as they were, to be settled later. */
-void bookkeeper_settle(Bookkeeper *bookkeeper, OutboxList outboxes);
+void outbox_leases_settle(OutboxLeases *leases, OutboxList outboxes);
 
 /* Settles for the last time, and gives the leases back. */
-void bookkeeper_close(Bookkeeper *bookkeeper, OutboxList outboxes);
+void outbox_leases_close(OutboxLeases *leases, OutboxList outboxes);

@@ -1,4 +1,4 @@
-#include "base/leftovers.h"
+#include "base/temp_files.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -12,13 +12,13 @@ enum {
     MOST_OPEN_FOLDERS = 8
 };
 
-typedef struct Leftover {
+typedef struct TempFile {
     const char *path;
-    LIST_ENTRY(Leftover) others;
-} Leftover;
+    LIST_ENTRY(TempFile) others;
+} TempFile;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static LIST_HEAD(, Leftover) leftovers;
+static LIST_HEAD(, TempFile) temp_files;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -34,24 +34,24 @@ static void remove_tree(const char *path)
     (void)nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-static void release_leftover(void *resource)
+static void release_file(void *resource)
 {
-    Leftover *leftover = resource;
+    TempFile *file = resource;
     LOCK_SCOPE(&mutex);
-    remove_tree(leftover->path);
-    LIST_REMOVE(leftover, others);
+    remove_tree(file->path);
+    LIST_REMOVE(file, others);
 }
 
-void leftover_remove_later(Arena *arena, Str path)
+void temp_file_remove_later(Arena *arena, Str path)
 {
-    Leftover *leftover = ARENA_NEW(arena, Leftover);
-    leftover->path = str_copy(arena, path).data;
-    arena_on_release(arena, release_leftover, leftover);
+    TempFile *file = ARENA_NEW(arena, TempFile);
+    file->path = str_copy(arena, path).data;
+    arena_on_release(arena, release_file, file);
     LOCK_SCOPE(&mutex);
-    LIST_INSERT_HEAD(&leftovers, leftover, others);
+    LIST_INSERT_HEAD(&temp_files, file, others);
 }
 
-bool leftover_make_folder(Arena *arena, Str *path, Error *error)
+bool temp_folder_make(Arena *arena, Str *path, Error *error)
 {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : P_tmpdir;
@@ -59,7 +59,7 @@ bool leftover_make_folder(Arena *arena, Str *path, Error *error)
     if (!mkdtemp((char *)path->data))
         return error_set(error, ERROR_SYSTEM, "cannot make a temporary folder in %s: %s", parent,
                          strerror(errno));
-    leftover_remove_later(arena, *path);
+    temp_file_remove_later(arena, *path);
     return true;
 }
 
@@ -69,7 +69,7 @@ static void *await_signal(void *signals)
     if (sigwait(signals, &number) != 0)
         return NULL;
     LOCK_SCOPE(&mutex);
-    for (Leftover *next = LIST_FIRST(&leftovers); next; next = LIST_NEXT(next, others))
+    for (TempFile *next = LIST_FIRST(&temp_files); next; next = LIST_NEXT(next, others))
         remove_tree(next->path);
     pthread_sigmask(SIG_UNBLOCK, signals, NULL);
     (void)raise(number);
@@ -77,7 +77,7 @@ static void *await_signal(void *signals)
 }
 
 /* One that the parent has us ignore, as `nohup` does, stays ignored. */
-void leftovers_remove_on_signals(void)
+void temp_files_remove_on_signals(void)
 {
     static sigset_t signals;
     signals = thread_outside_signals();
@@ -88,7 +88,7 @@ void leftovers_remove_on_signals(void)
     }
     pthread_t thread;
     Error ignored;
-    if (!thread_start("leftovers", await_signal, &signals, &thread, &ignored))
+    if (!thread_start("temp-files", await_signal, &signals, &thread, &ignored))
         return;
     pthread_detach(thread);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);

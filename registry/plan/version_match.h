@@ -8,8 +8,8 @@ typedef struct {
     const Version *version; /* NULL if the file is a new one */
     bool is_latest;
     bool is_exact; /* its references, metadata and rules are the file's too */
-} Likeness;
+} VersionMatch;
 
 /* The submission has its type, and a number in each reference. */
-MUST_USE bool likeness_find(Session *session, const Submission *submission, const Version *latest,
-                            Likeness *likeness, Error *error);
+MUST_USE bool version_match_find(Session *session, const Submission *submission,
+                                 const Version *latest, VersionMatch *result, Error *error);

@@ -19,5 +19,5 @@ typedef LIST_OF(ReachedDataset) ReachedDatasetList;
 /* An array of {id, name, depth, consumers}, each with either `datasets`, the nodes that it
  * describes, or `through`: {contract, consumer}. It has only those that the principal may see, and
  * goes on through no others. `datasets` are by depth. */
-MUST_USE bool onward_json(const Adoption *adoption, ReachedDatasetList datasets, Json *contracts,
-                          Error *error);
+MUST_USE bool downstream_contracts_json(const Adoption *adoption, ReachedDatasetList datasets,
+                                        Json *contracts, Error *error);

@@ -1,4 +1,4 @@
-#include "registry/associations/finding.h"
+#include "registry/associations/lookup.h"
 
 static bool lists_every_resource(const AssociationQuery *query)
 {

@@ -1,4 +1,4 @@
-#include "validation/checks/doubts.h"
+#include "validation/checks/lost_digits.h"
 
 enum {
     NANOSECONDS_LOST = 999

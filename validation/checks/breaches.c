@@ -1,8 +1,8 @@
-#include "validation/checks/findings.h"
+#include "validation/checks/breaches.h"
 
 #include "base/utf8.h"
 #include "compat/violations.h"
-#include "validation/checks/doubts.h"
+#include "validation/checks/lost_digits.h"
 #include "validation/tally.h"
 
 enum {
@@ -37,9 +37,9 @@ static Bitmap records_of(const Batch *batch, const Breach *breach)
 }
 
 /* False if it has no slot or record, and so is none. */
-static bool add_breach(Findings *findings, Breach breach)
+static bool add_breach(BatchBreaches *found, Breach breach)
 {
-    const Batch *batch = findings->batch;
+    const Batch *batch = found->batch;
     if (breach.slots) {
         if (bitmap_next(breach.slots, 0, breach.slot_count) >= breach.slot_count)
             return false;
@@ -50,62 +50,62 @@ static bool add_breach(Findings *findings, Breach breach)
         return false;
     if (!breach.key.count)
         breach.count = (int64_t)count;
-    LIST_PUSH(batch->arena, &findings->breaches, breach);
+    LIST_PUSH(batch->arena, &found->breaches, breach);
     return true;
 }
 
 /* A warning that is in the report only if it counts a record. */
-static const DataCheck *new_warning(const Findings *findings, const char *kind, Str field)
+static const DataCheck *new_warning(const BatchBreaches *found, const char *kind, Str field)
 {
-    Arena *arena = findings->batch->arena;
-    DataCheck check = {plan_check_id(arena, findings->plan->object, field, kind), kind, field,
+    Arena *arena = found->batch->arena;
+    DataCheck check = {plan_check_id(arena, found->plan->object, field, kind), kind, field,
                        .per_record = true};
-    return plan_skips(findings->plan, check.id) ? NULL : arena_copy(arena, &check, sizeof check);
+    return plan_skips(found->plan, check.id) ? NULL : arena_copy(arena, &check, sizeof check);
 }
 
-static void add_doubts(Findings *findings, const Assertion *assertion, Breach breach)
+static void add_doubts(BatchBreaches *found, const Assertion *assertion, Breach breach)
 {
-    Bitmap doubts = bitmap_new(findings->batch->arena, breach.slot_count);
+    Bitmap doubts = bitmap_new(found->batch->arena, breach.slot_count);
     assertion_find_doubts(assertion, breach.array, breach.slots, doubts);
     if (bitmap_next(doubts, 0, breach.slot_count) < breach.slot_count)
-        LIST_PUSH(findings->batch->arena, &findings->doubted, breach.check);
+        LIST_PUSH(found->batch->arena, &found->doubted, breach.check);
 }
 
-static void check_assertions(Findings *findings, Breach breach)
+static void check_assertions(BatchBreaches *found, Breach breach)
 {
-    const CheckPlan *plan = findings->plan;
+    const CheckPlan *plan = found->plan;
     AssertionList assertions = breach.node->assertions;
     for (size_t i = 0; i < assertions.count; i++) {
         const Assertion *assertion = &assertions.items[i];
-        if (!plan_runs(plan, assertion->check) || deadline_has_passed(findings->deadline))
+        if (!plan_runs(plan, assertion->check) || deadline_has_passed(found->deadline))
             continue;
         if (!breach.slots)
-            breach.slots = bitmap_new(findings->batch->arena, breach.slot_count);
-        assertion_find_breaches(assertion, breach.array, breach.slot_count, findings->deadline,
+            breach.slots = bitmap_new(found->batch->arena, breach.slot_count);
+        assertion_find_breaches(assertion, breach.array, breach.slot_count, found->deadline,
                                 breach.slots);
         breach.check = &plan->checks.items[assertion->check];
         if (breach.array->rounded_from)
-            add_doubts(findings, assertion, breach);
+            add_doubts(found, assertion, breach);
         bool goes_on = i + 1 < assertions.count && assertion[1].check == assertion->check;
-        if (!goes_on && add_breach(findings, breach))
+        if (!goes_on && add_breach(found, breach))
             breach.slots = NULL;
     }
 }
 
-static void add_unlisted(Findings *findings, Breach breach)
+static void add_unlisted(BatchBreaches *found, Breach breach)
 {
     Str label = breach.node->label;
     Str name = utf8_truncate(breach.unlisted, LONGEST_SAMPLE_TEXT);
-    breach.check = new_warning(
-        findings, KEYWORD_UNEXPECTED,
-        label.length ? str_concat_with(findings->batch->arena, label, '.', name) : name);
+    breach.check =
+        new_warning(found, KEYWORD_UNEXPECTED,
+                    label.length ? str_concat_with(found->batch->arena, label, '.', name) : name);
     if (breach.check)
-        add_breach(findings, breach);
+        add_breach(found, breach);
 }
 
-static void check_unlisted(Findings *findings, Breach blank)
+static void check_unlisted(BatchBreaches *found, Breach blank)
 {
-    Arena *arena = findings->batch->arena;
+    Arena *arena = found->batch->arena;
     HashMap by_name = {0};
     LIST_OF(Breach *) breaches = {0};
     for (size_t i = 0; i < blank.array->unlisted.count; i++) {
@@ -123,28 +123,28 @@ static void check_unlisted(Findings *findings, Breach blank)
         bitmap_set(breach->slots, member.slot);
     }
     for (size_t i = 0; i < breaches.count; i++)
-        add_unlisted(findings, *breaches.items[i]);
+        add_unlisted(found, *breaches.items[i]);
     for (size_t i = 0; i < blank.array->unlisted_in_all.count; i++) {
         blank.unlisted = blank.array->unlisted_in_all.items[i];
         blank.slots = blank.array->objects;
-        add_unlisted(findings, blank);
+        add_unlisted(found, blank);
     }
 }
 
-static void check_node(Findings *findings, const PlanNode *node, const Array *array,
+static void check_node(BatchBreaches *found, const PlanNode *node, const Array *array,
                        size_t slot_count)
 {
     Breach blank = {.node = node, .array = array, .slot_count = slot_count};
     if (node->index != PLAN_NONE)
-        findings->fields[node->index] = array;
-    check_assertions(findings, blank);
-    check_unlisted(findings, blank);
+        found->fields[node->index] = array;
+    check_assertions(found, blank);
+    check_unlisted(found, blank);
     for (size_t i = 0; i < node->members.count; i++)
-        check_node(findings, node->members.items[i], &array->members[i], slot_count);
+        check_node(found, node->members.items[i], &array->members[i], slot_count);
     if (node->keys)
-        check_node(findings, node->keys, array->keys, array->entry_count);
+        check_node(found, node->keys, array->keys, array->entry_count);
     if (node->items)
-        check_node(findings, node->items, array->items, array->entry_count);
+        check_node(found, node->items, array->items, array->entry_count);
 }
 
 static Fingerprint *keys_of_integers(Arena *arena, const int64_t *values, size_t count)
@@ -155,7 +155,7 @@ static Fingerprint *keys_of_integers(Arena *arena, const int64_t *values, size_t
     return keys;
 }
 
-Fingerprint *findings_keys(const Batch *batch, const Array **arrays, IndexList fields,
+Fingerprint *breaches_keys(const Batch *batch, const Array **arrays, IndexList fields,
                            bool needs_all)
 {
     const Array *first = arrays[fields.items[0]];
@@ -194,19 +194,19 @@ static Breach find_marked(const Batch *batch, size_t key)
     return breach;
 }
 
-static bool is_any_rounded(const Findings *findings, IndexList fields)
+static bool is_any_rounded(const BatchBreaches *found, IndexList fields)
 {
     for (size_t i = 0; i < fields.count; i++) {
-        if (findings->fields[fields.items[i]]->rounded_from)
+        if (found->fields[fields.items[i]]->rounded_from)
             return true;
     }
     return false;
 }
 
-static Breach find_unknown(const Findings *findings, const ForeignKey *foreign)
+static Breach find_unknown(const BatchBreaches *found, const ForeignKey *foreign)
 {
-    const Batch *batch = findings->batch;
-    Fingerprint *keys = findings_keys(batch, findings->fields, foreign->fields, true);
+    const Batch *batch = found->batch;
+    Fingerprint *keys = breaches_keys(batch, found->fields, foreign->fields, true);
     Breach breach = {.records = bitmap_new(batch->arena, batch->length)};
     for (size_t i = 0; i < batch->length; i++) {
         if (key_is_set(keys[i]) && !key_set_has(foreign->known, keys[i])) {
@@ -217,22 +217,22 @@ static Breach find_unknown(const Findings *findings, const ForeignKey *foreign)
     return breach;
 }
 
-static void check_foreign_key(Findings *findings, const ForeignKey *foreign)
+static void check_foreign_key(BatchBreaches *found, const ForeignKey *foreign)
 {
-    const Batch *batch = findings->batch;
-    if (!foreign->known || !plan_runs(findings->plan, foreign->check))
+    const Batch *batch = found->batch;
+    if (!foreign->known || !plan_runs(found->plan, foreign->check))
         return;
-    if (foreign->is_known_rounded || is_any_rounded(findings, foreign->fields)) {
-        LIST_PUSH(batch->arena, &findings->doubted, &findings->plan->checks.items[foreign->check]);
+    if (foreign->is_known_rounded || is_any_rounded(found, foreign->fields)) {
+        LIST_PUSH(batch->arena, &found->doubted, &found->plan->checks.items[foreign->check]);
         return;
     }
-    const CheckPlan *plan = findings->plan;
+    const CheckPlan *plan = found->plan;
     size_t place = plan->unique_keys.count + (size_t)(foreign - plan->foreign_keys.items);
-    Breach breach = batch->marks ? find_marked(batch, place) : find_unknown(findings, foreign);
+    Breach breach = batch->marks ? find_marked(batch, place) : find_unknown(found, foreign);
     breach.check = &plan->checks.items[foreign->check];
     breach.key = foreign->fields;
     breach.is_key_secret = foreign->target->record->is_sensitive;
-    add_breach(findings, breach);
+    add_breach(found, breach);
 }
 
 void time_span_add(TimeSpan *span, Instant instant)
@@ -255,36 +255,36 @@ static bool instant_of(const Stray *found, Instant *instant)
 }
 
 /* One date that stands for "never", such as 9999-12-31, must not make a stale batch fresh. */
-static TimeSpan watch_times(Findings *findings, TimeWatch watch, int64_t now)
+static TimeSpan watch_times(BatchBreaches *found, TimeWatch watch, int64_t now)
 {
-    const Batch *batch = findings->batch;
-    Breach future = {.node = findings->plan->fields.items[watch.field],
-                     .array = findings->fields[watch.field],
+    const Batch *batch = found->batch;
+    Breach future = {.node = found->plan->fields.items[watch.field],
+                     .array = found->fields[watch.field],
                      .slots = bitmap_new(batch->arena, batch->length),
                      .slot_count = batch->length};
     TimeSpan span = {0};
-    Stray found;
+    Stray value;
     Instant instant;
-    for (ArrayCursor cursor = {future.array}; array_next(&cursor, &found);) {
-        if (!instant_of(&found, &instant))
+    for (ArrayCursor cursor = {future.array}; array_next(&cursor, &value);) {
+        if (!instant_of(&value, &instant))
             continue;
         if (watch.refuses_future && instant.seconds > now / 1000 + FURTHEST_AHEAD)
-            bitmap_set(future.slots, found.slot);
+            bitmap_set(future.slots, value.slot);
         else
             time_span_add(&span, instant);
     }
-    future.check = new_warning(findings, CHECK_FUTURE, future.node->label);
+    future.check = new_warning(found, CHECK_FUTURE, future.node->label);
     if (future.check)
-        add_breach(findings, future);
+        add_breach(found, future);
     return span;
 }
 
-Findings *findings_of(const CheckPlan *plan, Batch *batch, Bitmap malformed, int64_t now,
-                      int64_t deadline)
+BatchBreaches *breaches_find(const CheckPlan *plan, Batch *batch, Bitmap malformed, int64_t now,
+                             int64_t deadline)
 {
     Arena *arena = batch->arena;
-    Findings *findings = ARENA_NEW(arena, Findings);
-    *findings = (Findings){
+    BatchBreaches *found = ARENA_NEW(arena, BatchBreaches);
+    *found = (BatchBreaches){
         .plan = plan,
         .batch = batch,
         .deadline = deadline,
@@ -293,18 +293,18 @@ Findings *findings_of(const CheckPlan *plan, Batch *batch, Bitmap malformed, int
         .keys = ARENA_ARRAY(arena, Fingerprint *, plan->unique_keys.count),
         .spans = ARENA_ARRAY(arena, TimeSpan, plan->watches.count),
     };
-    add_breach(findings, (Breach){&plan->checks.items[CHECK_SYNTAX], malformed});
-    check_node(findings, &plan->root, &batch->root, batch->length);
+    add_breach(found, (Breach){&plan->checks.items[CHECK_SYNTAX], malformed});
+    check_node(found, &plan->root, &batch->root, batch->length);
     for (size_t i = 0; i < plan->foreign_keys.count; i++)
-        check_foreign_key(findings, &plan->foreign_keys.items[i]);
+        check_foreign_key(found, &plan->foreign_keys.items[i]);
     for (size_t i = 0; i < plan->watches.count; i++)
-        findings->spans[i] = watch_times(findings, plan->watches.items[i], now);
+        found->spans[i] = watch_times(found, plan->watches.items[i], now);
     for (size_t i = 0; i < plan->unique_keys.count; i++) {
         const UniqueKey *unique = plan->unique_keys.items[i];
         if (plan_runs_any(plan, unique->checks) && !batch->marks)
-            findings->keys[i] = findings_keys(batch, findings->fields, unique->fields, false);
+            found->keys[i] = breaches_keys(batch, found->fields, unique->fields, false);
     }
-    return findings;
+    return found;
 }
 
 /* `count` is of values, each of which counts when it comes the second time. */
@@ -325,27 +325,26 @@ static Breach find_repeats(const Batch *batch, const Fingerprint *keys, KeySet *
     return breach;
 }
 
-void findings_add_repeats(Findings *findings, KeySet **seen)
+void breaches_add_repeats(BatchBreaches *found, KeySet **seen)
 {
-    const CheckPlan *plan = findings->plan;
+    const CheckPlan *plan = found->plan;
     for (size_t i = 0; i < plan->unique_keys.count; i++) {
         const UniqueKey *unique = plan->unique_keys.items[i];
         if (!plan_runs_any(plan, unique->checks))
             continue;
-        Breach breach = findings->batch->marks
-                            ? find_marked(findings->batch, i)
-                            : find_repeats(findings->batch, findings->keys[i], seen[i]);
+        Breach breach = found->batch->marks ? find_marked(found->batch, i)
+                                            : find_repeats(found->batch, found->keys[i], seen[i]);
         breach.key = unique->fields;
-        bool is_doubtful = is_any_rounded(findings, unique->fields) &&
-                           bitmap_count(breach.records, findings->batch->length) > 0;
+        bool is_doubtful = is_any_rounded(found, unique->fields) &&
+                           bitmap_count(breach.records, found->batch->length) > 0;
         for (size_t j = 0; j < unique->checks.count; j++) {
             breach.check = &plan->checks.items[unique->checks.items[j]];
             if (!plan_runs(plan, unique->checks.items[j]))
                 continue;
             if (is_doubtful)
-                LIST_PUSH(findings->batch->arena, &findings->doubted, breach.check);
+                LIST_PUSH(found->batch->arena, &found->doubted, breach.check);
             else
-                add_breach(findings, breach);
+                add_breach(found, breach);
         }
     }
 }

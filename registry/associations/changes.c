@@ -1,8 +1,8 @@
-#include "registry/associations/changing.h"
+#include "registry/associations/changes.h"
 
 #include "base/crypto.h"
 #include "base/json_build.h"
-#include "registry/associations/finding.h"
+#include "registry/associations/lookup.h"
 #include "registry/settings/mode.h"
 #include "registry/settings/names.h"
 #include "registry/staging.h"
@@ -366,6 +366,7 @@ bool association_change(Session *session, AssociationChange change, Error *error
     if (change.wishes.count == 0)
         return session_write(session, apply, &attempt, error) || attempt.is_rehearsed;
     TRY(vet_wishes(session, &change, error));
-    Subject turn = default_subject(session->arena, &change.resource, change.wishes.items[0].type);
-    return session_attempt(session, turn, prepare_and_write, &attempt, error);
+    Subject queued_on =
+        default_subject(session->arena, &change.resource, change.wishes.items[0].type);
+    return session_attempt(session, queued_on, prepare_and_write, &attempt, error);
 }

@@ -1,4 +1,4 @@
-#include "records/csv/likeness.h"
+#include "records/csv/guesses.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "events/trial.h"
+#include "events/test_delivery.h"
 
 #include "base/clock.h"
 #include "base/crypto.h"
@@ -7,7 +7,7 @@
 #include "registry/log/event.h"
 #include "storage/log/events.h"
 
-struct DeliveryTrial {
+struct TestDelivery {
     Arena *arena;
     Subscription subscription;
     const Json *event;
@@ -36,30 +36,30 @@ static const Json *test_event(const Session *session, const Subscription *subscr
     return event;
 }
 
-bool trial_start(Session *session, const Subscription *subscription, const PostOptions *options,
-                 DeliveryTrial **result, Error *error)
+bool test_delivery_start(Session *session, const Subscription *subscription,
+                         const PostOptions *options, TestDelivery **result, Error *error)
 {
     Str registry_id;
     TRY(events_registry_id(&session->transaction, &registry_id, error));
     Arena *arena = session->arena;
-    DeliveryTrial *trial = ARENA_NEW(arena, DeliveryTrial);
-    trial->arena = arena;
-    trial->subscription = *subscription;
-    trial->event = test_event(session, subscription, registry_id);
-    trial->poster = poster_create(arena, options);
-    Letter letter = receiver_letter(arena, subscription, trial->event, clock_now());
-    trial->post = post_start(trial->poster, arena, letter);
-    *result = trial;
+    TestDelivery *test = ARENA_NEW(arena, TestDelivery);
+    test->arena = arena;
+    test->subscription = *subscription;
+    test->event = test_event(session, subscription, registry_id);
+    test->poster = poster_create(arena, options);
+    PostRequest request = receiver_request(arena, subscription, test->event, clock_now());
+    test->post = post_start(test->poster, arena, request);
+    *result = test;
     return true;
 }
 
-bool trial_finish(DeliveryTrial *trial, DeliveryAttempt *attempt)
+bool test_delivery_finish(TestDelivery *test, DeliveryAttempt *attempt)
 {
-    poster_run(trial->poster);
-    const Answer *answer = post_answer(trial->post);
+    poster_run(test->poster);
+    const Answer *answer = post_answer(test->post);
     if (!answer)
         return false;
-    *attempt = receiver_receipt(trial->arena, &trial->subscription, trial->event, answer).attempt;
+    *attempt = receiver_receipt(test->arena, &test->subscription, test->event, answer).attempt;
     if (attempt->outcome == ATTEMPT_SKIPPED)
         attempt->outcome = ATTEMPT_FAILED;
     return true;

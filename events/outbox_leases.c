@@ -1,4 +1,4 @@
-#include "events/bookkeeper.h"
+#include "events/outbox_leases.h"
 
 #include "base/clock.h"
 #include "base/crypto.h"
@@ -24,16 +24,16 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    const Bookkeeper *bookkeeper;
+    const OutboxLeases *leases;
     LIST_OF(Entry) entries;
     int64_t began_at;
     int64_t losses;
     bool is_last;
 } Settlement;
 
-Bookkeeper bookkeeper_open(Arena *arena, Registry *registry)
+OutboxLeases outbox_leases_open(Arena *arena, Registry *registry)
 {
-    return (Bookkeeper){
+    return (OutboxLeases){
         .registry = registry,
         .holder = uuid_random(arena),
         .is_alone = store_is_local(registry->store),
@@ -43,19 +43,19 @@ Bookkeeper bookkeeper_open(Arena *arena, Registry *registry)
 static bool may_hold(const Settlement *settlement, const Outbox *outbox,
                      const DeliveryCursor *stored)
 {
-    const Bookkeeper *bookkeeper = settlement->bookkeeper;
-    if (str_equal(stored->holder, bookkeeper->holder))
+    const OutboxLeases *leases = settlement->leases;
+    if (str_equal(stored->holder, leases->holder))
         return true;
     bool has_expired = stored->beat == outbox->seen_beat &&
                        settlement->began_at - outbox->seen_at >= LEASE_DURATION;
-    return !settlement->is_last && (bookkeeper->is_alone || !stored->holder.data || has_expired);
+    return !settlement->is_last && (leases->is_alone || !stored->holder.data || has_expired);
 }
 
 static bool write_entry(Session *session, const Settlement *settlement, Entry *entry, Error *error)
 {
     Transaction *transaction = &session->transaction;
     const Outbox *outbox = entry->outbox;
-    Str holder = settlement->bookkeeper->holder;
+    Str holder = settlement->leases->holder;
     DeliveryCursor *found;
     TRY(deliveries_find_cursor(transaction, outbox->destination, &found, error));
     if (!found && outbox->is_subscription)
@@ -102,7 +102,7 @@ static void replace_cursor(Outbox *outbox, DeliveryCursor cursor)
 static void apply_entry(const Settlement *settlement, const Entry *entry)
 {
     Outbox *outbox = entry->outbox;
-    bool is_alone = settlement->bookkeeper->is_alone;
+    bool is_alone = settlement->leases->is_alone;
     int64_t now = clock_steady();
     if (!entry->continues)
         outbox_interrupt(outbox, &entry->cursor);
@@ -117,11 +117,10 @@ static void apply_entry(const Settlement *settlement, const Entry *entry)
     replace_cursor(outbox, entry->cursor);
 }
 
-static void settle(Bookkeeper *bookkeeper, OutboxList outboxes, bool is_last)
+static void settle(OutboxLeases *leases, OutboxList outboxes, bool is_last)
 {
     SCOPED(arena_release) Arena arena = {0};
-    Settlement settlement = {
-        .bookkeeper = bookkeeper, .began_at = clock_steady(), .is_last = is_last};
+    Settlement settlement = {.leases = leases, .began_at = clock_steady(), .is_last = is_last};
     /* Those that are nearly due come along, so that renewals share their commits. */
     int64_t horizon = is_last ? NEVER - 1 : settlement.began_at + RENEWAL_INTERVAL / 2;
     for (size_t i = 0; i < outboxes.count; i++) {
@@ -130,38 +129,38 @@ static void settle(Bookkeeper *bookkeeper, OutboxList outboxes, bool is_last)
     }
     if (settlement.entries.count == 0)
         return;
-    if (store_is_standby(bookkeeper->registry->store)) {
-        bookkeeper->rest_until = clock_steady() + REST_AFTER_FAILURE;
+    if (store_is_standby(leases->registry->store)) {
+        leases->rest_until = clock_steady() + REST_AFTER_FAILURE;
         return;
     }
 
-    SCOPED(session_end) Session session = session_begin(bookkeeper->registry, &arena);
+    SCOPED(session_end) Session session = session_begin(leases->registry, &arena);
     session.principal = &itself;
     Error error;
     if (!session_write(&session, write_entries, &settlement, &error)) {
         LOG(LOG_ERROR, "cannot save deliveries", LOG_TEXT("cause", str_from(error.message)));
-        bookkeeper->rest_until = clock_steady() + REST_AFTER_FAILURE;
+        leases->rest_until = clock_steady() + REST_AFTER_FAILURE;
         return;
     }
     for (size_t i = 0; i < settlement.entries.count; i++)
         apply_entry(&settlement, &settlement.entries.items[i]);
-    bookkeeper->rest_until = clock_steady() + REST_AFTER_SUCCESS;
+    leases->rest_until = clock_steady() + REST_AFTER_SUCCESS;
 }
 
-int64_t bookkeeper_due_at(const Bookkeeper *bookkeeper, OutboxList outboxes)
+int64_t outbox_leases_due_at(const OutboxLeases *leases, OutboxList outboxes)
 {
     int64_t earliest = NEVER;
     for (size_t i = 0; i < outboxes.count; i++)
         earliest = MIN_OF(earliest, outboxes.items[i]->settle_at);
-    return MAX_OF(earliest, bookkeeper->rest_until);
+    return MAX_OF(earliest, leases->rest_until);
 }
 
-void bookkeeper_settle(Bookkeeper *bookkeeper, OutboxList outboxes)
+void outbox_leases_settle(OutboxLeases *leases, OutboxList outboxes)
 {
-    settle(bookkeeper, outboxes, false);
+    settle(leases, outboxes, false);
 }
 
-void bookkeeper_close(Bookkeeper *bookkeeper, OutboxList outboxes)
+void outbox_leases_close(OutboxLeases *leases, OutboxList outboxes)
 {
-    settle(bookkeeper, outboxes, true);
+    settle(leases, outboxes, true);
 }

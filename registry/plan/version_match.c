@@ -1,4 +1,4 @@
-#include "registry/plan/likeness.h"
+#include "registry/plan/version_match.h"
 
 #include "base/json_build.h"
 #include "base/json_writer.h"
@@ -66,7 +66,7 @@ static bool is_of_candidate(Session *session, const Version *version, const Cand
 
 /* A file with the latest version's text and something else of its own is a change. */
 static bool search_history(Session *session, const Submission *submission, const Config *config,
-                           Likeness *likeness, Error *error)
+                           VersionMatch *result, Error *error)
 {
     Candidate candidate;
     Str digest;
@@ -75,40 +75,40 @@ static bool search_history(Session *session, const Submission *submission, const
     TRY(candidate_match_digest(session->arena, &candidate, &digest, error));
     TRY(versions_of_subject(&session->transaction, submission->subject.name, LIVE_ONLY, PAGE_ALL,
                             &history, error));
-    Likeness by_text = {0};
+    VersionMatch by_text = {0};
     for (size_t i = history.count; i-- > 0;) {
-        Likeness found = {&history.items[i], .is_latest = i + 1 == history.count};
+        VersionMatch found = {&history.items[i], .is_latest = i + 1 == history.count};
         bool is_same;
         TRY(is_of_candidate(session, found.version, &candidate, digest, &is_same, error));
         found.is_exact =
             is_same && has_same_rest(session->arena, submission, config, found.version);
         if (found.is_exact) {
-            *likeness = found;
+            *result = found;
             return true;
         }
         if (is_same && !by_text.version)
             by_text = found;
     }
-    *likeness = by_text.is_latest ? (Likeness){0} : by_text;
+    *result = by_text.is_latest ? (VersionMatch){0} : by_text;
     return true;
 }
 
-bool likeness_find(Session *session, const Submission *submission, const Version *latest,
-                   Likeness *likeness, Error *error)
+bool version_match_find(Session *session, const Submission *submission, const Version *latest,
+                        VersionMatch *result, Error *error)
 {
     Config config;
-    *likeness = (Likeness){0};
+    *result = (VersionMatch){0};
     if (!latest)
         return true;
     TRY(config_in_force(session, submission->subject, &config, error));
     if (has_same_text(submission, &latest->schema.content) &&
         has_same_rest(session->arena, submission, &config, latest)) {
-        *likeness = (Likeness){latest, true, true};
+        *result = (VersionMatch){latest, true, true};
         return true;
     }
-    TRY(search_history(session, submission, &config, likeness, error));
-    if (likeness->version || !config.normalize)
+    TRY(search_history(session, submission, &config, result, error));
+    if (result->version || !config.normalize)
         return true;
     config.normalize = false; /* a version may be older than that setting */
-    return search_history(session, submission, &config, likeness, error);
+    return search_history(session, submission, &config, result, error);
 }

@@ -11,12 +11,12 @@ typedef struct {
     size_t files;
     Adbc *duckdb;
     StrList inputs; /* the files outside the folder that queries may read */
-} Workbench;
+} SqlSandbox;
 
-MUST_USE bool workbench_start(Workbench *bench, Error *error);
+MUST_USE bool sql_sandbox_start(SqlSandbox *sandbox, Error *error);
 
 /* A new name in the folder. */
-MUST_USE bool workbench_path(Workbench *bench, const char *extension, Str *path, Error *error);
+MUST_USE bool sql_sandbox_path(SqlSandbox *sandbox, const char *extension, Str *path, Error *error);
 
 /* From now on it can read its folder and its inputs, and nothing else. */
-MUST_USE bool workbench_lock(Workbench *bench, Error *error);
+MUST_USE bool sql_sandbox_lock(SqlSandbox *sandbox, Error *error);
