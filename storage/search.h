@@ -3,8 +3,8 @@
 
 #include "storage/store.h"
 
-/* The tables whose names start so are derived from the others. */
-#define SEARCH_TABLE_PREFIX STR("search_")
+/* These are derived from the other tables. */
+#define SEARCH_TABLES "search_documents search_progress search_stems search_terms"
 
 MUST_USE bool search_progress(Transaction *transaction, int64_t *sequence, Error *error);
 MUST_USE bool search_set_progress(Transaction *transaction, int64_t sequence, Error *error);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "model/words.h"
 #include "storage/log/rewinds.h"
 #include "storage/search.h"
 #include "storage/subjects/usage.h"
@@ -73,8 +74,7 @@ bool tables_list(Transaction *transaction, TableList *tables, Error *error)
     *tables = (TableList){0};
     for (size_t i = 0; i < rows.count; i++) {
         const Value *row = rows.items[i];
-        if (str_starts_with(row[0].text, SEARCH_TABLE_PREFIX) || str_is(row[0].text, LOCAL_TABLE) ||
-            str_is(row[0].text, USAGE_TABLE))
+        if (word_is_among(row[0].text, SEARCH_TABLES " " LOCAL_TABLE " " USAGE_TABLE))
             continue;
         if (tables->count == 0 || !str_equal(row[0].text, tables->items[tables->count - 1].name))
             LIST_PUSH(arena, tables, (Table){.name = row[0].text});

@@ -1,6 +1,6 @@
 /* Whole tables, whatever they hold. The database itself says which there are, so what is built on
  * this covers a table from the moment that a migration adds it. Left out are only the search
- * index, and what is known of this copy of the database (rewinds.h). */
+ * index, the counts of usage, and what is known of this copy of the database (rewinds.h). */
 #pragma once
 
 #include "storage/store.h"

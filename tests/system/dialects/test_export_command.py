@@ -39,6 +39,18 @@ def test_the_help_and_the_manual_name_every_dialect():
     assert [d for d in DIALECTS if d not in said or f"\n| `{d}` " not in page] == []
 
 
+def test_the_catalog_offers_every_dialect_and_knows_which_take_one_object(tmp_path):
+    script = (ROOT / "web/views/contract/exports.js").read_text()
+    offered = re.findall(r'^  \["([\w-]+)", ', script, re.MULTILINE)
+    assert sorted(offered) == sorted(DIALECTS)
+
+    objects = [{"name": name, "properties": [column("id", "integer")]} for name in "ab"]
+    file = tmp_path / "two.odcs.yaml"
+    file.write_text(json.dumps({**contract_of(), "schema": objects}))
+    listed = re.findall(r'"([\w-]+)"', re.search(r"OF_ONE_OBJECT = (.*?);", script, re.DOTALL)[1])
+    assert sorted(listed) == sorted(d for d in DIALECTS if len(exports_of(file, d)) == 2)
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_an_export_is_the_same_each_time(dialect):
     assert export(dialect) == export(dialect)

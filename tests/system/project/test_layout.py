@@ -46,5 +46,11 @@ def test_only_the_server_knows_the_http_library_and_only_the_driver_sqlite():
 
 
 def test_no_folder_has_over_thirty_source_files():
-    folders = Counter(file.parent for layer in LAYERS for file in (ROOT / layer).rglob("*.c"))
+    files = [
+        file
+        for top in (*LAYERS, "bench", "python", "tests", "web")
+        for file in (ROOT / top).rglob("*")
+        if file.suffix in (".c", ".js", ".py") and "node_modules" not in file.parts
+    ]
+    folders = Counter(file.parent for file in files)
     assert [folder for folder, count in folders.items() if count > 30] == []

@@ -38,7 +38,7 @@ def test_each_route_of_the_table_is_described_and_no_other():
     described = [route for file in files for route in file["routes"]]
     assert sorted(described) == sorted(map(" ".join, table))
     for section in ("parameters", "schemas"):
-        names = [name for file in files for name in file[section]]
+        names = [name for file in files for name in file.get(section, {})]
         assert len(names) == len(set(names))
 
 

@@ -26,7 +26,8 @@ def refusal(*words, **options):
 def tables_of(connection):
     """Without the search index, which is built from the others, the copy's state, and usage."""
     sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-    sql += " AND name NOT GLOB 'search_*' AND name NOT IN ('local_state', 'client_usage')"
+    sql += " AND name NOT IN ('local_state', 'client_usage', 'search_documents',"
+    sql += " 'search_progress', 'search_stems', 'search_terms')"
     return [name for (name,) in connection.execute(sql)]
 
 
