@@ -80,7 +80,8 @@ const Command contract_retire_command = {
     .fewest_operands = 2,
     .most_operands = 2,
     .summary = "Take back a bad version",
-    .details = "Ranges then resolve to the last good one. The number is not used again.",
+    .details = "Ranges then resolve to the last good one. The number is not used again.\n"
+               "To end a whole major, deprecate it.",
     .examples = "treaty contract retire orders 1.3.0 --reason 'the currency was not ready'",
     .options = {reason_options, reply_format_options, client_options},
     .run = retire,

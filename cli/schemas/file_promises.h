@@ -1,4 +1,4 @@
-/* Which schema files have to keep which contracts, where no server says what a subject holds. */
+/* Which schema files have to keep which contracts. */
 #pragma once
 
 #include "cli/contracts/set.h"
@@ -8,6 +8,9 @@
 /* The FilePromises of each schema that has any. A contract that binds a subject for which there is
  * no file gets a note. */
 HashMap file_promises_by_path(Arena *arena, const PairingPlan *plan, ContractSet contracts);
+
+/* The same note for a check on the server, where the schema files go to `subjects`. */
+void file_promises_note_unsent(Arena *arena, ContractSet contracts, StrList subjects);
 
 /* The objects in force that are no topics, and so may be tables. */
 FilePromises file_promises_of_tables(Arena *arena, ContractSet contracts);

@@ -8,6 +8,7 @@
 #include "cli/client/remote.h"
 #include "cli/contracts/sending.h"
 #include "cli/files/import_graph.h"
+#include "cli/schemas/file_promises.h"
 #include "cli/schemas/joint_contract.h"
 #include "cli/schemas/results.h"
 #include "cli/schemas/subject_pattern.h"
@@ -330,8 +331,10 @@ static bool check_contracts(Sender *sender, SourceList sources, StrList subjects
         if (!named || !joint_contract_object(sender->arena, named, subjects.items[i]))
             LIST_PUSH(sender->arena, &joint_subjects, subjects.items[i]);
     }
-    return contracts_send_to_check(sender->workspace, sender->client, sender->contracts,
-                                   joint_subjects, error);
+    TRY(contracts_send_to_check(sender->workspace, sender->client, sender->contracts,
+                                joint_subjects, error));
+    file_promises_note_unsent(sender->arena, sender->contracts, subjects);
+    return true;
 }
 
 static bool pass_over_contracts(Sender *sender, SourceList sources, bool has_schemas, Error *error)

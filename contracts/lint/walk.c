@@ -114,12 +114,23 @@ const Keys *lint_find_keys(const Linter *linter, KeyTables tables, Str name)
     return found;
 }
 
+/* As when "quality" is indented too little. */
+static bool belongs_to_object(const Linter *linter, const Spec *spec, Str key)
+{
+    KeyTables tables = {0};
+    for (size_t i = 0; i < COUNT_OF(schema_object_spec.keys); i++)
+        LIST_PUSH(linter->arena, &tables, schema_object_spec.keys[i]);
+    return spec == &contract_spec && lint_find_keys(linter, tables, key);
+}
+
 static Str explain_unknown(const Linter *linter, const Spec *spec, KeyTables tables, Str key)
 {
     Arena *arena = linter->arena;
     const Keys *later = lint_find_keys(linter, tables, key);
     if (later)
         return str_format(arena, " before apiVersion v3.%d.0", (int)later->since);
+    if (belongs_to_object(linter, spec, key))
+        return STR("; it belongs to an object under \"schema\"");
     StrList names = {0};
     for (size_t i = 0; i < tables.count; i++) {
         for (const Keys *row = tables.items[i]; row->names; row++)

@@ -137,10 +137,25 @@ static bool write_retirement(Session *session, void *argument, Error *error)
     return event_append(session, &attempt->event, error);
 }
 
+/* A major alone would stand for its newest version only, and for the next one on a retry. */
+static bool require_one_version_meant(const Attempt *attempt, Error *error)
+{
+    const ContractVersion *version = attempt->version;
+    int64_t major;
+    if (!str_to_int64(attempt->change->version, &major) || !contract_version_is_live(version) ||
+        is_last_of_its_major(attempt))
+        return true;
+    return error_set(error, ERROR_UNPROCESSABLE,
+                     "major %" PRId64 " has several versions, and retiring takes back just one: "
+                     "name it, such as %.*s; or deprecate the major, so that it ends at a sunset",
+                     major, STR_ARG(version->stored.version));
+}
+
 static bool retire(Session *session, Attempt *attempt, Error *error)
 {
     const ContractVersion *version = attempt->version;
     StrList affected = {0};
+    TRY(require_one_version_meant(attempt, error));
     if (is_last_of_its_major(attempt))
         TRY(require_nobody_stranded(attempt, error));
     if (contract_version_is_live(version))

@@ -23,6 +23,6 @@ typedef struct {
 
 /* Deprecating, and undoing that, cover the version's whole major. Asking for what is so already
  * changes nothing. Fails with ERROR_INCOMPATIBLE if the version cannot take that status, and with
- * ERROR_UNPROCESSABLE if the sunset is too near. */
+ * ERROR_UNPROCESSABLE if the sunset is too near, or it is unclear which version to retire. */
 MUST_USE bool lifecycle_change(Session *session, const StatusChange *change, StatusOutcome *outcome,
                                Error *error);

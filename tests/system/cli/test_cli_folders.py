@@ -205,6 +205,15 @@ def test_a_subject_without_a_file_is_named(compare):
     assert "no schema file is named for the subject orders-value" in result.stdout
 
 
+@pytest.mark.parametrize(("name", "is_noted"), [("order", True), ("orders", False)])
+def test_on_the_server_too_a_subject_without_a_file_is_named(registry, tmp_path, name, is_noted):
+    write(tmp_path, {"s/c.yaml": odcs("1.0.0"), f"s/{name}.avsc": schema()})
+    words = ["check", "s", "--subject", "{name}-value", "--allow-new"]
+    result = run(*words, cwd=tmp_path, env={"TREATY_URL": registry.url})
+    note = "no schema file goes to its subject orders-value"
+    assert (result.returncode, note in result.stdout) == (0, is_noted)
+
+
 def test_annotations_and_test_reports_have_the_contracts(compare):
     old = {"a.yaml": odcs("1.0.0"), "b.yaml": odcs("1.0.0", id="b")}
     new = {"a.yaml": odcs("1.0.1", MORE)}

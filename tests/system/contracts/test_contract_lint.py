@@ -32,6 +32,7 @@ def messages(report, severity):
         (document(version="1.10"), 'must be text, not 1.10: write "1.10", with the quotes'),
         (document().replace("status: active", ""), 'a contract needs "status"'),
         (document("shema: []"), '"shema" is not a key of a contract; did you mean "schema"?'),
+        (document("quality: []"), 'it belongs to an object under "schema"'),
         (document("costCentre: 1"), 'keys of your own go under "customProperties"'),
         (document("schema: [{name: }]"), '"name" must be text, not empty'),
         (document("tags: [[]]"), 'an item of "tags" must be text, not a list'),

@@ -218,6 +218,18 @@ def test_readers_of_what_a_retired_version_added_are_still_named(registry):
     assert (last.status, last.json["affectedConsumers"]) == (409, ["audit", "billing", "crm"])
 
 
+def test_a_major_with_several_versions_is_not_retired_by_its_number(registry):
+    orders = set_up(registry)
+    orders.publish(contract("1.1.0", {**FIELDS, "note": "string"}))
+    reply = orders.try_status("1", "retired")
+    assert (reply.status, "name it, such as 1.1.0" in reply.json["message"]) == (422, True)
+    assert orders.ok("GET", "/versions/1.1.0")["status"] == "active"
+
+    orders.publish(contract("2.0.0", FIELDS))
+    orders.set_status("2", "retired")
+    assert orders.ok("GET", "/versions/2.0.0")["status"] == "retired"
+
+
 def test_an_object_finds_its_message_in_another_spelling(registry):
     def proto(fields):
         return schema(fields, "PROTOBUF").replace("message Order", "message M {} message Orders")
