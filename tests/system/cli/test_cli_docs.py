@@ -59,7 +59,7 @@ def test_curl_alone_prints_the_report_and_fails_the_job(
     module_registry, tmp_path, schema, status, shown
 ):
     module_registry.register("orders-value", ORDER_V1)
-    write(tmp_path, {"schemas/order.avsc": schema})
+    write(tmp_path, {"schemas/orders.avsc": schema})
     result = run_script(CURL_RECIPE, cwd=tmp_path, env={"TREATY_URL": module_registry.url})
     assert (result.returncode, shown in result.stdout) == (status, True), result.stdout
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from cli_files import run_script
 from harness import ROOT, run
+from postgres import free_port
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 TUTORIALS = sorted(ROOT.glob("docs/tutorials/*.md"))
@@ -46,6 +47,19 @@ def test_a_tutorial_can_be_followed(tutorial, registry, tmp_path):
     for name, excerpt in re.findall(r"^```\w+ (\S+)\n(.*?)^```", page, re.M | re.S):
         assert excerpt in (work / name).read_text(), name
     follow(page, work, {**PYTHON, "TREATY_URL": registry.url})
+
+
+@pytest.mark.parametrize("tutorial", TUTORIALS, ids=lambda page: page.stem)
+def test_a_tutorial_starts_its_server_and_ends_in_the_clone(tutorial, tmp_path):
+    """Less the lines that build and install, and on a port that is free."""
+    start, end = re.findall(r"^```sh\n(.*?)^```", tutorial.read_text(), re.M | re.S)
+    prelude = "unset -f treaty; set -e; trap 'jobs -p | xargs -r kill' EXIT"
+    script = f"{prelude}\n{start}treaty list\n{end}wait\n"
+    script = re.sub(r"^.*(scripts/build|venv|pip install|deactivate).*\n", "", script, flags=re.M)
+    script = re.sub(r"(?<=127.0.0.1:)\d+", str(free_port()), script)
+    result = run_script(script, cwd=ROOT, env={"TMPDIR": str(tmp_path)})
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, str(ROOT)), result.stderr
+    assert len(list(tmp_path.glob("*/treaty.db"))) == 1
 
 
 def test_the_index_lists_every_page():
