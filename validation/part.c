@@ -240,7 +240,7 @@ static void sample_breaches(Part *part, const Tally *before)
     }
 }
 
-static void count_findings(Part *part)
+static void count_breaches(Part *part)
 {
     const BatchBreaches *found = part->found;
     const CheckPlan *plan = found->plan;
@@ -270,7 +270,7 @@ void part_finish_tally(Part *part, KeySet **seen, const Tally *before)
 {
     if (part->found) {
         breaches_add_repeats(part->found, seen);
-        count_findings(part);
+        count_breaches(part);
         sample_breaches(part, before);
     }
     part->tally.invalid = (int64_t)bitmap_count(part->invalid, part->records.count);

@@ -9,7 +9,7 @@
 #include "base/json_reader.h"
 #include "base/text_file.h"
 #include "events/address.h"
-#include "events/test_delivery.h"
+#include "events/delivery_probe.h"
 #include "registry/log/event.h"
 #include "registry/log/subscription.h"
 
@@ -237,13 +237,13 @@ bool v1_subscriptions_test(Request *request, Error *error)
     if (!request->state) {
         Subscription subscription;
         TRY(subscription_get(&request->session, id, &subscription, error));
-        TestDelivery *test;
-        TRY(test_delivery_start(&request->session, &subscription, &request->api->delivery.post,
-                                &test, error));
-        request->state = test;
+        DeliveryProbe *probe;
+        TRY(delivery_probe_start(&request->session, &subscription, &request->api->delivery.post,
+                                 &probe, error));
+        request->state = probe;
     }
     DeliveryAttempt attempt;
-    if (test_delivery_finish(request->state, &attempt)) {
+    if (delivery_probe_finish(request->state, &attempt)) {
         TRY(subscription_record_test(&request->session, id, attempt, error));
         return reply_json(request, subscription_attempt_json(request->arena, &attempt));
     }

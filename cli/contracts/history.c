@@ -176,7 +176,7 @@ static FileResult refuse_removal(Arena *arena, Str place, const Contract *contra
                        STR_ARG(contract->status.length ? contract->status : STR("active"))),
         .fix = str_format(
             arena,
-            "%s; to end it, run \"treaty contract retire\" and first merge a version with "
+            "%s; to end it, run \"treaty contract deprecate\" and first merge a version with "
             "\"status: retired\", or pass over its file with --exclude",
             successor ? "keep its id, and give a new contract a file of its own"
                       : "restore the file"),

@@ -13,7 +13,7 @@ const char *consumer_state_name(ConsumerState state)
     static const char *const names[] = {
         [CONSUMER_CURRENT] = "current",      [CONSUMER_UNAFFECTED] = "unaffected",
         [CONSUMER_SIGNED_OFF] = "signedOff", [CONSUMER_WAITED_FOR] = "waitedFor",
-        [CONSUMER_PAST_SUNSET] = "lapsed",
+        [CONSUMER_DROPPED] = "lapsed",
     };
     return names[state];
 }
@@ -66,7 +66,7 @@ bool adoption_place(Adoption *adoption, Consumer *consumer, Error *error)
     bool has_signed = has_signed_past(consumer, consumer->stored.major);
     int64_t start = has_signed ? consumer->signoff->major : consumer->stored.major;
     consumer->holds = NULL;
-    consumer->state = CONSUMER_PAST_SUNSET;
+    consumer->state = CONSUMER_DROPPED;
     if (majors.count == 0)
         return true;
 

@@ -13,8 +13,8 @@ typedef enum {
     CONSUMER_CURRENT,    /* it declared the newest major */
     CONSUMER_UNAFFECTED, /* no later major touches what it reads */
     CONSUMER_SIGNED_OFF,
-    CONSUMER_WAITED_FOR,  /* it holds an older major in force */
-    CONSUMER_PAST_SUNSET, /* its major was retired, and it did not sign off */
+    CONSUMER_WAITED_FOR, /* it holds an older major in force */
+    CONSUMER_DROPPED,    /* its major was retired, and it did not sign off */
 } ConsumerState;
 
 /* "current", "unaffected", "signedOff", "waitedFor" or "lapsed". */

@@ -174,7 +174,7 @@ static bool withdraw(Session *session, void *argument, Error *error)
     Consumer *consumer;
     TRY(load(session, attempt, error));
     TRY(adoption_require_consumer(&attempt->adoption, attempt->name, &consumer, error));
-    consumer->state = CONSUMER_PAST_SUNSET;
+    consumer->state = CONSUMER_DROPPED;
     describe(attempt, EVENT_ACTION_CONSUMER_REMOVED, NULL);
     describe_who_is_left(attempt);
     return session_write_if_unchanged(session, write_withdrawal, attempt, error);

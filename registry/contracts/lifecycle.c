@@ -137,18 +137,18 @@ static bool write_retirement(Session *session, void *argument, Error *error)
     return event_append(session, &attempt->event, error);
 }
 
-/* A major alone would stand for its newest version only, and for the next one on a retry. */
+/* Retiring is final, so a retry must not come to mean another version, as "latest" would, or a
+ * major that has several. */
 static bool require_one_version_meant(const Attempt *attempt, Error *error)
 {
-    const ContractVersion *version = attempt->version;
-    int64_t major;
-    if (!str_to_int64(attempt->change->version, &major) || !contract_version_is_live(version) ||
-        is_last_of_its_major(attempt))
+    Str name = attempt->change->version;
+    bool is_only_one = is_last_of_its_major(attempt) && str_to_int64(name, &(int64_t){0});
+    if (is_only_one || semver_parse(name, &(Semver){0}))
         return true;
     return error_set(error, ERROR_UNPROCESSABLE,
-                     "major %" PRId64 " has several versions, and retiring takes back just one: "
-                     "name it, such as %.*s; or deprecate the major, so that it ends at a sunset",
-                     major, STR_ARG(version->stored.version));
+                     "retiring takes back one version for good, so name it in full, such as %.*s; "
+                     "to end a whole major, deprecate it",
+                     STR_ARG(attempt->version->stored.version));
 }
 
 static bool retire(Session *session, Attempt *attempt, Error *error)

@@ -86,7 +86,7 @@ static void publish(PostgresMonitor *monitor, Arena arena, const PrimarySurvey *
     pthread_cond_broadcast(&monitor->surveyed);
 }
 
-/* Lets go of the mutex meanwhile. Only this thread changes the bearing. */
+/* Lets go of the mutex meanwhile. Only this thread changes the target. */
 static void survey_once(PostgresMonitor *monitor)
 {
     monitor->is_asked = false;

@@ -218,11 +218,12 @@ def test_readers_of_what_a_retired_version_added_are_still_named(registry):
     assert (last.status, last.json["affectedConsumers"]) == (409, ["audit", "billing", "crm"])
 
 
-def test_a_major_with_several_versions_is_not_retired_by_its_number(registry):
+@pytest.mark.parametrize("name", ["1", "latest"])
+def test_nothing_is_retired_by_a_name_that_a_retry_would_read_otherwise(registry, name):
     orders = set_up(registry)
     orders.publish(contract("1.1.0", {**FIELDS, "note": "string"}))
-    reply = orders.try_status("1", "retired")
-    assert (reply.status, "name it, such as 1.1.0" in reply.json["message"]) == (422, True)
+    reply = orders.try_status(name, "retired")
+    assert (reply.status, "in full, such as 1.1.0" in reply.json["message"]) == (422, True)
     assert orders.ok("GET", "/versions/1.1.0")["status"] == "active"
 
     orders.publish(contract("2.0.0", FIELDS))

@@ -1,4 +1,4 @@
-#include "events/test_delivery.h"
+#include "events/delivery_probe.h"
 
 #include "base/clock.h"
 #include "base/crypto.h"
@@ -7,7 +7,7 @@
 #include "registry/log/event.h"
 #include "storage/log/events.h"
 
-struct TestDelivery {
+struct DeliveryProbe {
     Arena *arena;
     Subscription subscription;
     const Json *event;
@@ -36,30 +36,30 @@ static const Json *test_event(const Session *session, const Subscription *subscr
     return event;
 }
 
-bool test_delivery_start(Session *session, const Subscription *subscription,
-                         const PostOptions *options, TestDelivery **result, Error *error)
+bool delivery_probe_start(Session *session, const Subscription *subscription,
+                          const PostOptions *options, DeliveryProbe **result, Error *error)
 {
     Str registry_id;
     TRY(events_registry_id(&session->transaction, &registry_id, error));
     Arena *arena = session->arena;
-    TestDelivery *test = ARENA_NEW(arena, TestDelivery);
-    test->arena = arena;
-    test->subscription = *subscription;
-    test->event = test_event(session, subscription, registry_id);
-    test->poster = poster_create(arena, options);
-    PostRequest request = receiver_request(arena, subscription, test->event, clock_now());
-    test->post = post_start(test->poster, arena, request);
-    *result = test;
+    DeliveryProbe *probe = ARENA_NEW(arena, DeliveryProbe);
+    probe->arena = arena;
+    probe->subscription = *subscription;
+    probe->event = test_event(session, subscription, registry_id);
+    probe->poster = poster_create(arena, options);
+    PostRequest request = receiver_request(arena, subscription, probe->event, clock_now());
+    probe->post = post_start(probe->poster, arena, request);
+    *result = probe;
     return true;
 }
 
-bool test_delivery_finish(TestDelivery *test, DeliveryAttempt *attempt)
+bool delivery_probe_finish(DeliveryProbe *probe, DeliveryAttempt *attempt)
 {
-    poster_run(test->poster);
-    const Answer *answer = post_answer(test->post);
+    poster_run(probe->poster);
+    const Answer *answer = post_answer(probe->post);
     if (!answer)
         return false;
-    *attempt = receiver_receipt(test->arena, &test->subscription, test->event, answer).attempt;
+    *attempt = receiver_receipt(probe->arena, &probe->subscription, probe->event, answer).attempt;
     if (attempt->outcome == ATTEMPT_SKIPPED)
         attempt->outcome = ATTEMPT_FAILED;
     return true;

@@ -6,11 +6,11 @@
 #include "storage/log/deliveries.h"
 #include "storage/log/subscriptions.h"
 
-typedef struct TestDelivery TestDelivery;
+typedef struct DeliveryProbe DeliveryProbe;
 
 /* It lasts until the session's arena is released. */
-MUST_USE bool test_delivery_start(Session *session, const Subscription *subscription,
-                                  const PostOptions *options, TestDelivery **test, Error *error);
+MUST_USE bool delivery_probe_start(Session *session, const Subscription *subscription,
+                                   const PostOptions *options, DeliveryProbe **probe, Error *error);
 
 /* Takes it as far as it can go without waiting. True, with the attempt, once it is over. */
-bool test_delivery_finish(TestDelivery *test, DeliveryAttempt *attempt);
+bool delivery_probe_finish(DeliveryProbe *probe, DeliveryAttempt *attempt);
