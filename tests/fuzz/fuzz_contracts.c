@@ -49,7 +49,27 @@ static void require_agreement(Arena *arena, const ContractObject *object, const 
             STR_ARG(schema->source.text));
 }
 
-static void check_export(Arena *arena, const ContractObject *object, const Format *format)
+/* Whether the export tells its user that a field has another name in that format. */
+static bool reports_renaming(Arena *arena, const Contract *contract, const ContractObject *object,
+                             const Format *format)
+{
+    const Dialect *dialect = all_dialects;
+    while (dialect->format != format)
+        dialect++;
+    Export export = {arena, contract};
+    Error error = {0};
+    LIST_PUSH(arena, &export.objects, statements_of(arena, contract, object));
+    if (!dialect_write(dialect, &export, &error))
+        require_explained(&error);
+    for (size_t i = 0; i < export.losses.count; i++) {
+        if (str_ends_with(export.losses.items[i].id, STR(":name")))
+            return true;
+    }
+    return false;
+}
+
+static void check_export(Arena *arena, const Contract *contract, const ContractObject *object,
+                         const Format *format)
 {
     SchemaSource source = {.max_depth = 4096};
     Error error = {0};
@@ -61,8 +81,7 @@ static void check_export(Arena *arena, const ContractObject *object, const Forma
     REQUIRE(schema_parse(arena, format, source, &schema, &error) &&
                 format->vet(arena, schema, (VetRules){.strict = true}, &error),
             "an export is refused: %s\n%.*s", error.message, STR_ARG(source.text));
-    if (!str_contains(source.text, STR("originalName")) &&
-        !str_contains(source.text, STR("json_name")))
+    if (!reports_renaming(arena, contract, object, format))
         require_agreement(arena, object, schema);
 }
 
@@ -138,7 +157,7 @@ void fuzz(Arena *arena, Str input)
         check_versions(arena, older->semver, input);
     for (size_t i = 0; i < older->objects.count; i++) {
         const ContractObject *object = &older->objects.items[i];
-        check_export(arena, object, all_formats[old_text.length % FORMAT_COUNT]);
+        check_export(arena, older, object, all_formats[old_text.length % FORMAT_COUNT]);
         if (object->properties.count > 0)
             check_dialects(arena, older, object);
         if (schema)
