@@ -126,7 +126,8 @@ const char *run_source_name(RunSource source)
 
 RunSource run_source_named(Str name)
 {
-    return WORD_TABLE_FIND(source_names, name);
+    RunSource source = WORD_TABLE_FIND(source_names, name);
+    return str_is(name, source_names[source]) ? source : SOURCE_WATCH;
 }
 
 const char *run_aside_name(SetAside aside)

@@ -137,7 +137,7 @@ Run run_of_batch(Arena *arena, const BatchResult *batch, const Profile *profile)
 RunResult run_result(const Run *run);
 const char *run_result_name(RunResult result);
 const char *run_source_name(RunSource source);
-RunSource run_source_named(Str name);
+RunSource run_source_named(Str name);       /* SOURCE_WATCH if unknown: its runs end no failure */
 const char *run_aside_name(SetAside aside); /* NULL for ASIDE_NOT */
 const char *level_kind_name(LevelKind kind);
 
