@@ -119,6 +119,19 @@ HashMap file_promises_by_path(Arena *arena, const PairingPlan *plan, ContractSet
     return binder.promises;
 }
 
+static void note_unsent(Arena *arena, ContractEntry *entry, const HashMap *sent)
+{
+    for (size_t i = 0; i < entry->contract->objects.count; i++) {
+        const ContractObject *object = &entry->contract->objects.items[i];
+        if (!object->subject.data || hash_map_get(sent, ledger_subject_of(arena, object).name))
+            continue;
+        Str note = str_format(
+            arena, "no schema file goes to its subject %.*s, so none was compared with it",
+            STR_ARG(object->subject));
+        file_result_add_note(arena, &entry->result, note);
+    }
+}
+
 void file_promises_note_unsent(Arena *arena, ContractSet contracts, StrList subjects)
 {
     HashMap sent = {0};
@@ -126,18 +139,7 @@ void file_promises_note_unsent(Arena *arena, ContractSet contracts, StrList subj
         hash_map_put(arena, &sent, subject_parse(arena, subjects.items[i], DEFAULT_CONTEXT).name,
                      &sent);
     for (size_t i = 0; subjects.count > 0 && i < contracts.count; i++) {
-        ContractEntry *entry = &contracts.items[i];
-        if (!contract_set_leads(contracts, i))
-            continue;
-        for (size_t k = 0; k < entry->contract->objects.count; k++) {
-            const ContractObject *object = &entry->contract->objects.items[k];
-            if (object->subject.data && !hash_map_get(&sent, ledger_subject_of(arena, object).name))
-                file_result_add_note(
-                    arena, &entry->result,
-                    str_format(
-                        arena,
-                        "no schema file goes to its subject %.*s, so none was compared with it",
-                        STR_ARG(object->subject)));
-        }
+        if (contract_set_leads(contracts, i))
+            note_unsent(arena, &contracts.items[i], &sent);
     }
 }

@@ -115,15 +115,13 @@ const Keys *lint_find_keys(const Linter *linter, KeyTables tables, Str name)
 }
 
 /* As when "quality" is indented too little. */
-static bool belongs_to_object(const Linter *linter, const Spec *spec, Str key)
+static bool belongs_to_object(Linter *linter, const Spec *spec, Str key)
 {
-    KeyTables tables = {0};
-    for (size_t i = 0; i < COUNT_OF(schema_object_spec.keys); i++)
-        LIST_PUSH(linter->arena, &tables, schema_object_spec.keys[i]);
-    return spec == &contract_spec && lint_find_keys(linter, tables, key);
+    return spec == &contract_spec &&
+           lint_find_keys(linter, lint_key_tables(linter, &schema_object_spec, NULL), key);
 }
 
-static Str explain_unknown(const Linter *linter, const Spec *spec, KeyTables tables, Str key)
+static Str explain_unknown(Linter *linter, const Spec *spec, KeyTables tables, Str key)
 {
     Arena *arena = linter->arena;
     const Keys *later = lint_find_keys(linter, tables, key);

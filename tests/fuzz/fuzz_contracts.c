@@ -49,6 +49,19 @@ static void require_agreement(Arena *arena, const ContractObject *object, const 
             STR_ARG(schema->source.text));
 }
 
+static LossList write_dialect(Arena *arena, const Contract *contract, const ContractObject *object,
+                              const Dialect *dialect)
+{
+    Export export = {arena, contract};
+    Error error = {0};
+    LIST_PUSH(arena, &export.objects, statements_of(arena, contract, object));
+    if (dialect_write(dialect, &export, &error))
+        REQUIRE(utf8_is_valid(buffer_text(&export.out)), "%s is not UTF-8", dialect->name);
+    else
+        require_explained(&error);
+    return export.losses;
+}
+
 /* Whether the export tells its user that a field has another name in that format. */
 static bool reports_renaming(Arena *arena, const Contract *contract, const ContractObject *object,
                              const Format *format)
@@ -56,13 +69,9 @@ static bool reports_renaming(Arena *arena, const Contract *contract, const Contr
     const Dialect *dialect = all_dialects;
     while (dialect->format != format)
         dialect++;
-    Export export = {arena, contract};
-    Error error = {0};
-    LIST_PUSH(arena, &export.objects, statements_of(arena, contract, object));
-    if (!dialect_write(dialect, &export, &error))
-        require_explained(&error);
-    for (size_t i = 0; i < export.losses.count; i++) {
-        if (str_ends_with(export.losses.items[i].id, STR(":name")))
+    LossList losses = write_dialect(arena, contract, object, dialect);
+    for (size_t i = 0; i < losses.count; i++) {
+        if (str_ends_with(losses.items[i].id, STR(":name")))
             return true;
     }
     return false;
@@ -87,15 +96,8 @@ static void check_export(Arena *arena, const Contract *contract, const ContractO
 
 static void check_dialects(Arena *arena, const Contract *contract, const ContractObject *object)
 {
-    for (const Dialect *dialect = all_dialects; dialect->name; dialect++) {
-        Export export = {arena, contract};
-        Error error = {0};
-        LIST_PUSH(arena, &export.objects, statements_of(arena, contract, object));
-        if (dialect_write(dialect, &export, &error))
-            REQUIRE(utf8_is_valid(buffer_text(&export.out)), "%s is not UTF-8", dialect->name);
-        else
-            require_explained(&error);
-    }
+    for (const Dialect *dialect = all_dialects; dialect->name; dialect++)
+        write_dialect(arena, contract, object, dialect);
 }
 
 static const Schema *check_draft(Arena *arena, Str text)

@@ -22,7 +22,7 @@ def propose(client):
     return orders
 
 
-def standing(orders):
+def objections_of(orders):
     listed = orders.ok("GET", "/objections")["objections"]
     assert orders.ok("GET")["objections"] == orders.ok("GET", "/impact")["objections"] == listed
     return [(each["consumer"], each["version"], each["reason"]) for each in listed]
@@ -39,11 +39,11 @@ def test_an_objection_tells_the_owner_once_and_stands_until_it_is_withdrawn(regi
     for _ in range(2):
         assert command(*words, "--reason", "no").stdout == "billing objects to 2.0.0: no\n"
     orders.ok("POST", "/objections", WORD)
-    assert standing(orders) == [tuple(WORD.values())]
+    assert objections_of(orders) == [tuple(WORD.values())]
     assert "billing objects to 2.0.0: invoices" in command("impact", "orders").stdout
 
     assert "billing withdrew its objection" in command(*words, "--withdraw").stdout
-    assert (standing(orders), orders.waiting()) == ([], ["billing"])
+    assert (objections_of(orders), orders.waiting()) == ([], ["billing"])
     assert orders.call("DELETE", "/objections/billing").status == 404
     told = [event["data"] for event in registry.events() if "object" in event["data"]["action"]]
     assert [(data["action"], data["owners"], data.get("reason")) for data in told] == [
@@ -67,9 +67,9 @@ def test_an_objection_ends_with_agreement_or_with_either_side(registry, ending):
     orders.ok("POST", "/objections", WORD)
     orders.consume("billing", "total", "id")
     orders.set_status("1", "deprecated")
-    assert standing(orders) != []
+    assert objections_of(orders) != []
     ENDINGS[ending](orders)
-    assert standing(orders) == []
+    assert objections_of(orders) == []
 
 
 def test_what_is_no_objection_is_refused(registry):
