@@ -306,13 +306,13 @@ bool avro_parse(Arena *arena, Schema *schema, Error *error)
     Parser parser = new_parser(arena, &scratch, schema, error);
     TRY(parse_imports(&parser));
     TRY(parse_text(&parser));
+    schema->model = parser.model;
     TRY(avro_scope_close(&parser.scope, error));
 
     size_t count = parser.scope.definitions.count;
     const AvroType **definitions =
         arena_copy(arena, parser.scope.definitions.items, count * sizeof *definitions);
     parser.model->definitions = (AvroTypeList){definitions, count, count};
-    schema->model = parser.model;
     return check_nesting(&parser, error);
 }
 

@@ -8,9 +8,10 @@
 typedef struct {
     Arena *scratch;
     JsonWriter out;
-    bool sorted;     /* what has no order is put in one */
-    bool normalized; /* and what has two spellings gets one */
-    HashMap known;   /* the full names that need no definition */
+    bool sorted;      /* what has no order is put in one */
+    bool normalized;  /* and what has two spellings gets one */
+    HashMap known;    /* the full names that need no definition */
+    HashMap imported; /* the definitions of the imports, by full name */
     int64_t default_steps;
     size_t depth;
 } Printer;
@@ -87,13 +88,20 @@ static void print_type_aliases(Printer *printer, const AvroNaming *naming)
     json_end_array(&printer->out);
 }
 
-static void print_field_attributes(Printer *printer, const AvroField *field)
+/* To Apache Avro, a record with the default 1.0 contradicts an import that has it with 1. */
+static const Json *default_to_print(Printer *printer, const AvroType *record, size_t index)
+{
+    const AvroType *imported = hash_map_get(&printer->imported, avro_label(record));
+    const AvroField *field = &(imported ? imported : record)->fields[index];
+    if (imported || !printer->normalized || !field->default_value)
+        return field->default_value;
+    return avro_default_normalized(printer->scratch, field->type, field->default_value,
+                                   &printer->default_steps);
+}
+
+static void print_field_attributes(Printer *printer, const AvroField *field, const Json *fallback)
 {
     JsonWriter *out = &printer->out;
-    const Json *fallback = field->default_value;
-    if (fallback && printer->normalized)
-        fallback = avro_default_normalized(printer->scratch, field->type, fallback,
-                                           &printer->default_steps);
     json_member_string(out, "doc", field->doc);
     json_member_value(out, "default", fallback ? in_order(printer, fallback) : NULL);
     json_member_string(out, "order", str_from(field->order));
@@ -118,7 +126,7 @@ static bool print_fields(Printer *printer, const AvroType *record, Str space)
         json_write_key(out, STR("type"));
         if (!print_type(printer, field->type, space))
             return false;
-        print_field_attributes(printer, field);
+        print_field_attributes(printer, field, default_to_print(printer, record, i));
         json_end_object(out);
     }
     json_end_array(out);
@@ -213,9 +221,13 @@ static void know_imports(Printer *printer, const Schema *schema)
 {
     SchemaImportList imports = schema_all_imports(printer->scratch, &schema->source);
     for (size_t i = 0; i < imports.count; i++) {
-        const AvroType *top = avro_model(imports.items[i].schema)->root;
-        if (top->naming)
-            hash_map_put(printer->scratch, &printer->known, avro_label(top), top);
+        const AvroModel *model = avro_model(imports.items[i].schema);
+        if (model->root->naming)
+            hash_map_put(printer->scratch, &printer->known, avro_label(model->root), model->root);
+        for (size_t k = 0; k < model->definitions.count; k++) {
+            const AvroType *type = model->definitions.items[k];
+            hash_map_add(printer->scratch, &printer->imported, avro_label(type), type);
+        }
     }
 }
 

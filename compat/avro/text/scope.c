@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/json_writer.h"
 #include "base/suggest.h"
+#include "compat/avro/defaults.h"
 #include "compat/avro/logical.h"
 
 AvroName avro_name(Arena *arena, Str name, Str space)
@@ -31,39 +32,59 @@ static bool same_json(Arena *scratch, const Json *left, const Json *right)
                      json_print(scratch, json_sorted(scratch, right), JSON_COMPACT));
 }
 
-static bool same_definition(Arena *scratch, const AvroType *left, const AvroType *right);
+typedef struct {
+    Arena *scratch;
+    bool by_value; /* a double's defaults 1 and 1.0 are the same */
+    int64_t default_steps;
+} Comparer;
+
+static const Json *default_of(Comparer *comparer, const AvroField *field)
+{
+    if (!comparer->by_value || !field->default_value)
+        return field->default_value;
+    return avro_default_normalized(comparer->scratch, field->type, field->default_value,
+                                   &comparer->default_steps);
+}
+
+static bool same_default(Comparer *comparer, const AvroField *left, const AvroField *right)
+{
+    return same_json(comparer->scratch, left->default_value, right->default_value) ||
+           same_json(comparer->scratch, default_of(comparer, left), default_of(comparer, right));
+}
+
+static bool same_definition(Comparer *comparer, const AvroType *left, const AvroType *right);
 
 /* A named type's definitions are compared once, on their own, so here its name is enough. */
-static bool same_use(Arena *scratch, const AvroType *left, const AvroType *right)
+static bool same_use(Comparer *comparer, const AvroType *left, const AvroType *right)
 {
     if (left->kind != right->kind)
         return false;
     return left->naming ? str_equal(avro_label(left), avro_label(right))
-                        : same_definition(scratch, left, right);
+                        : same_definition(comparer, left, right);
 }
 
-static bool same_field(Arena *scratch, const AvroField *left, const AvroField *right)
+static bool same_field(Comparer *comparer, const AvroField *left, const AvroField *right)
 {
     return str_equal(left->name, right->name) && left->order == right->order &&
-           same_use(scratch, left->type, right->type) &&
-           same_json(scratch, left->default_value, right->default_value) &&
-           same_json(scratch, left->properties, right->properties);
+           same_use(comparer, left->type, right->type) && same_default(comparer, left, right) &&
+           same_json(comparer->scratch, left->properties, right->properties);
 }
 
 /* As in Apache Avro, docs, aliases and an enum's default may differ. */
-static bool same_definition(Arena *scratch, const AvroType *left, const AvroType *right)
+static bool same_definition(Comparer *comparer, const AvroType *left, const AvroType *right)
 {
-    if (left->kind != right->kind || !same_json(scratch, left->properties, right->properties))
+    if (left->kind != right->kind ||
+        !same_json(comparer->scratch, left->properties, right->properties))
         return false;
     switch (left->kind) {
     case AVRO_KIND_ARRAY:
     case AVRO_KIND_MAP:
-        return same_use(scratch, left->element, right->element);
+        return same_use(comparer, left->element, right->element);
     case AVRO_KIND_UNION:
         if (left->branches.count != right->branches.count)
             return false;
         for (size_t i = 0; i < left->branches.count; i++) {
-            if (!same_use(scratch, left->branches.items[i], right->branches.items[i]))
+            if (!same_use(comparer, left->branches.items[i], right->branches.items[i]))
                 return false;
         }
         return true;
@@ -71,7 +92,7 @@ static bool same_definition(Arena *scratch, const AvroType *left, const AvroType
         if (left->field_count != right->field_count)
             return false;
         for (size_t i = 0; i < left->field_count; i++) {
-            if (!same_field(scratch, &left->fields[i], &right->fields[i]))
+            if (!same_field(comparer, &left->fields[i], &right->fields[i]))
                 return false;
         }
         return true;
@@ -90,14 +111,16 @@ static bool same_definition(Arena *scratch, const AvroType *left, const AvroType
     }
 }
 
+/* Clients get each reference's own text, so two of them must spell their defaults alike. */
 bool avro_scope_import(AvroScope *scope, const SchemaImport *import, Error *error)
 {
+    Comparer comparer = {scope->scratch};
     AvroTypeList definitions = avro_model(import->schema)->definitions;
     for (size_t i = 0; i < definitions.count; i++) {
         const AvroType *type = definitions.items[i];
         Str name = avro_label(type);
         const AvroType *first = hash_map_add(scope->scratch, &scope->types, name, type);
-        if (first && first != type && !same_definition(scope->scratch, first, type))
+        if (first && first != type && !same_definition(&comparer, first, type))
             return error_set(error, ERROR_INVALID_SCHEMA,
                              "reference \"%.*s\" defines \"%.*s\" differently from another "
                              "reference: refer to one version of it",
@@ -201,11 +224,13 @@ static bool fail_unknown(const AvroScope *scope, const AvroEarlyUse *use, Error 
                         STR_ARG(use->name));
 }
 
-static bool check_repeat(const AvroScope *scope, const AvroType *repeat, Error *error)
+/* Its defaults may be spelled otherwise, since it is printed with those of the first. */
+static bool check_repeat(const AvroScope *scope, Comparer *comparer, const AvroType *repeat,
+                         Error *error)
 {
     Str name = avro_label(repeat);
     const AvroType *first = hash_map_get(&scope->types, name);
-    if (same_definition(scope->scratch, first, repeat))
+    if (same_definition(comparer, first, repeat))
         return true;
     if (first->place.schema != scope->schema)
         return error_set_at(error, ERROR_INVALID_SCHEMA, repeat->place.position,
@@ -245,7 +270,8 @@ bool avro_scope_close(AvroScope *scope, Error *error)
     }
     for (size_t i = 0; i < scope->unions.count; i++)
         TRY(check_branches(scope, scope->unions.items[i], error));
+    Comparer comparer = {scope->scratch, true, avro_default_steps(scope->schema)};
     for (size_t i = 0; i < scope->repeats.count; i++)
-        TRY(check_repeat(scope, scope->repeats.items[i], error));
+        TRY(check_repeat(scope, &comparer, scope->repeats.items[i], error));
     return true;
 }

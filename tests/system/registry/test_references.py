@@ -1,5 +1,7 @@
 """Schemas that refer to other subjects' versions."""
 
+import json
+
 from harness import record
 
 ITEM = record(("sku", "int"), name="Item")
@@ -19,6 +21,17 @@ def test_references_resolve_transitively_and_latest_is_pinned(registry):
     resolved = registry.get("/schemas/ids/3?format=resolved")["schema"]
     assert ITEM in resolved
     assert registry.ok("POST", "/subjects/order", {"schema": resolved})["id"] == 3
+
+
+def test_normalizing_leaves_a_record_inside_a_reference_as_the_reference_has_it(registry):
+    net = {"name": "net", "type": "double", "default": 0}
+    price = {"type": "record", "name": "Price", "fields": [net]}
+    registry.register("item", record(("price", price), name="Item"))
+    registry.configure("order", normalize=True)
+    registry.register("order", record(("price", "Price")), references=to("item"))
+    (field,) = json.loads(registry.get("/schemas/ids/2")["schema"])["fields"]
+    assert repr(field["type"]["fields"][0]["default"]) == "0"
+    assert registry.get("/schemas/ids/2?format=resolved")["schema"]
 
 
 def test_a_reference_must_lead_to_a_live_schema_of_the_same_type(registry):

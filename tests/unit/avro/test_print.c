@@ -88,6 +88,23 @@ Test(avro_print, an_imports_top_type_goes_by_name_unless_resolved)
     }
 }
 
+#define PRICE(amount) RECORD("Price", FIELD_WITH("net", "'double'", "'default':" amount))
+
+Test(avro_print, a_record_inside_an_import_keeps_the_imports_spelling_of_defaults)
+{
+    static const char *const texts[] = {ORDER("'Price'"), ORDER(PRICE("0")), ORDER(PRICE("0.0"))};
+    SCOPED(arena_release) Arena arena = {0};
+    const Schema *offer = schema_of(&arena, RECORD("Offer", FIELD("price", PRICE("0"))));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const Schema *schema = schema_importing(&arena, texts[i], offer);
+        cr_expect_str_eq(printed(&arena, schema, PRINT_STORED), ORDER(PRICE("0")));
+        cr_expect_str_eq(printed(&arena, schema, PRINT_NORMALIZED), ORDER(PRICE("0")));
+    }
+    cr_expect_null(try_schema(&arena, ORDER(PRICE("0.5")), offer, &(Error){0}));
+    cr_expect_str_eq(printed(&arena, schema_of(&arena, PRICE("0")), PRINT_NORMALIZED),
+                     PRICE("0.0"));
+}
+
 Test(avro_print, the_match_key_ignores_order_but_not_docs_aliases_or_defaults)
 {
     static const struct {
