@@ -120,6 +120,23 @@ static const Field *read_items(const Reading *outer, Str text)
     return read_field(outer, (Str){0}, text);
 }
 
+/* Members are told apart by their names, so each needs its own, and there is one list of them. */
+static bool read_members(const Reading *reading, Str arguments)
+{
+    Type *type = reading->type;
+    HashMap names = {0};
+    if (type->fields.count > 0)
+        return false;
+    while (arguments.length > 0) {
+        Str argument = take_argument(&arguments);
+        Str name = take_field_name(&argument);
+        if (name.length == 0 || hash_map_add(reading->arena, &names, name, type))
+            return false;
+        LIST_PUSH(reading->arena, &type->fields, read_field(reading, name, argument));
+    }
+    return true;
+}
+
 static bool read_digits(Type *type, Str arguments)
 {
     Str precision = take_argument(&arguments);
@@ -201,14 +218,7 @@ static bool read_arguments(Reading *reading, Str arguments)
         type->items = read_items(reading, take_argument(&arguments));
         break;
     case TYPE_STRUCT:
-        while (arguments.length > 0) {
-            Str argument = take_argument(&arguments);
-            Str name = take_field_name(&argument);
-            if (name.length == 0)
-                return false;
-            LIST_PUSH(reading->arena, &type->fields, read_field(reading, name, argument));
-        }
-        break;
+        return read_members(reading, arguments);
     default:
         break;
     }

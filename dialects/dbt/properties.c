@@ -91,6 +91,28 @@ static const Json *setting(const Json *model, const Json *version, const char *k
     return inherited(json_get(model, "config"), json_get(version, "config"), key);
 }
 
+/* Of a column that is listed twice, dbt takes the last entry in the place of the first, and runs
+ * the tests of both. */
+static bool read_columns(Arena *arena, JsonList entries, DbtModel *model, Error *error)
+{
+    HashMap last = {0};
+    StrList names = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        if (entries.items[i]->kind != JSON_OBJECT)
+            return error_set_at(error, ERROR_INVALID_SCHEMA, entries.items[i]->position,
+                                "a column must be an object with a name");
+        const Json *column = rendered_column(arena, entries.items[i]);
+        Str name = json_get_string(column, "name");
+        if (!hash_map_get(&last, name))
+            LIST_PUSH(arena, &names, name);
+        hash_map_put(arena, &last, name, column);
+        add_tests(arena, column, name, &model->tests);
+    }
+    for (size_t i = 0; i < names.count; i++)
+        LIST_PUSH(arena, &model->columns, hash_map_get(&last, names.items[i]));
+    return true;
+}
+
 static bool read_model(Arena *arena, const Json *entry, const Json *version, DbtModel *model,
                        Error *error)
 {
@@ -114,17 +136,7 @@ static bool read_model(Arena *arena, const Json *entry, const Json *version, Dbt
                        : model->name;
     bool has_own_tests = json_get(version, "tests") || json_get(version, "data_tests");
     add_tests(arena, has_own_tests ? version : entry, (Str){0}, &model->tests);
-    JsonList columns = columns_of_version(arena, entry, version);
-    for (size_t i = 0; i < columns.count; i++) {
-        const Json *column = columns.items[i];
-        if (column->kind != JSON_OBJECT)
-            return error_set_at(error, ERROR_INVALID_SCHEMA, column->position,
-                                "a column must be an object with a name");
-        column = rendered_column(arena, column);
-        LIST_PUSH(arena, &model->columns, column);
-        add_tests(arena, column, json_get_string(column, "name"), &model->tests);
-    }
-    return true;
+    return read_columns(arena, columns_of_version(arena, entry, version), model, error);
 }
 
 static Str latest_version(Arena *arena, const Json *entry)

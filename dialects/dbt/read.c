@@ -18,6 +18,7 @@ typedef struct {
     const DbtModel *model;
     TableSchema table;
     HashMap columns; /* by their names in lower case */
+    HashMap names;   /* of the record's own columns, as they are spelled */
 } Reader;
 
 /* In dbt_project.yml and in the Data Contract Specification, `models` is no list. */
@@ -172,7 +173,9 @@ static Type *holder_of(Reader *reader, Type *record, Str *name)
                              : field_new(arena, (Str){0}, type_new(arena, (Type){TYPE_ANY}));
         list->items = parent;
     }
-    Type *holder = type_new(arena, (Type){TYPE_STRUCT, .fields = parent->type->fields});
+    Type *holder = type_new(arena, (Type){TYPE_STRUCT});
+    if (parent->type->kind == TYPE_STRUCT)
+        holder->fields = parent->type->fields;
     parent->type = holder;
     *name = own;
     return holder;
@@ -213,6 +216,9 @@ static bool add_column(Reader *reader, Type *record, const Json *json, Error *er
     column->tags = part_texts(arena, tags ? tags : json_get(json_get(json, "config"), "tags"));
     bool is_quoted = name.data != stated.data || json_get_boolean(json, "quote");
     Type *holder = is_quoted ? record : holder_of(reader, record, &column->name);
+    if (holder == record && hash_map_add(arena, &reader->names, name, column))
+        return error_set_at(error, ERROR_INVALID_SCHEMA, json->position,
+                            "two columns are named \"%.*s\"", STR_ARG(name));
     if (holder == record)
         LIST_PUSH(arena, &record->fields, column);
     else

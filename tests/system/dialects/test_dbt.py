@@ -29,13 +29,14 @@ models:
   - name: people
     config: {contract: {enforced: true}, materialized: table}
     columns:
-      - {name: id, data_type: int, data_tests: [unique, not_null]}
+      - {name: id, data_type: text, description: outdated, data_tests: [unique]}
       - name: name
         data_type: string
         config: {tags: [pii]}
         data_tests:
           - accepted_values: {arguments: {values: [a, b]}}
           - not_null: {config: {where: id > 1}}
+      - {name: id, data_type: int, data_tests: [not_null]}
     versions: [{v: 1}, {v: 2, columns: [{include: all, exclude: [name]}]}]
 """,
 }
@@ -367,10 +368,32 @@ def test_a_manifest_and_a_properties_file_draft_versions_alike(project):
     assert drafted["people"]["physicalName"] == "people_v2"
     (key,), (_, name) = drafted["people"]["properties"], drafted["people_v1"]["properties"]
     assert key["required"] and key["unique"]
+    assert key["logicalType"] == "integer" and "description" not in key
     assert name["tags"] == ["pii"] and "required" not in name
     assert name["quality"][0]["arguments"]["validValues"] == ["a", "b"]
     said = run("contract", "init", project / "parsed/manifest.json").stderr
     assert 'passed over "undocumented"' in said
+
+
+@pytest.mark.parametrize(
+    ("columns", "status", "said"),
+    [
+        ([("a", "int"), ("a", "text")], 0, ""),
+        ([("a", "struct<x int, x string>")], 0, ""),
+        ([("a", "int or text"), ("a.b", "int")], 0, ""),
+        ([("a", "int"), ('"a"', "text")], 2, 'two columns are named "a"'),
+    ],
+)
+def test_a_name_used_twice_does_not_make_a_model_differ_from_itself(
+    tmp_path, columns, status, said
+):
+    listed = [{"name": name, "data_type": kind} for name, kind in columns]
+    model = {"name": "visits", "config": {"contract": {"enforced": True}}, "columns": listed}
+    file = tmp_path / "visits.yml"
+    file.write_text(yaml.safe_dump({"models": [model]}))
+    result = run("check", file, "--against", file, "--level", "FULL", "--fail-on-warning")
+    assert result.returncode == status, result.stdout + result.stderr
+    assert said in result.stdout + result.stderr
 
 
 def test_a_change_to_a_model_fails_before_it_is_built(project, tmp_path):

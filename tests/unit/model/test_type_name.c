@@ -97,6 +97,14 @@ Test(type_name, what_is_not_understood_is_no_type)
         cr_expect_null(type_from_name(&arena, str_from(cases[i])), "%s", cases[i]);
 }
 
+Test(type_name, a_struct_with_two_members_of_one_name_is_no_type)
+{
+    SCOPED(arena_release) Arena arena = {0};
+    cr_expect_null(type_from_name(&arena, STR("struct<a: int, b: int, a: string>")));
+    cr_expect_null(type_from_name(&arena, STR("struct(a int)(a int)")));
+    cr_expect_eq(type_from_name(&arena, STR("struct<a: int, A: int>"))->fields.count, 2);
+}
+
 Test(type_name, nesting_is_bounded)
 {
     SCOPED(arena_release) Arena arena = {0};
