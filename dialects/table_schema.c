@@ -38,3 +38,23 @@ Str table_full_name(Arena *arena, const TableSchema *table)
     Str name = table->record->name;
     return table->qualifier.data ? str_concat_with(arena, table->qualifier, '.', name) : name;
 }
+
+Str table_key(Arena *arena, const TableSchema *table)
+{
+    Str name = table_full_name(arena, table);
+    return table->id.data ? str_concat_with(arena, name, ' ', table->id) : name;
+}
+
+bool tables_vet_keys(Arena *arena, TableSchemaList tables, size_t first, Error *error)
+{
+    HashMap keys = {0};
+    for (size_t i = first; i < tables.count; i++) {
+        const TableSchema *table = &tables.items[i];
+        if (!hash_map_add(arena, &keys, table_key(arena, table), table))
+            continue;
+        Str name = table_full_name(arena, table);
+        return error_set_at(error, ERROR_INVALID_SCHEMA, table->record->place.position,
+                            "two tables are named \"%.*s\"", STR_ARG(name));
+    }
+    return true;
+}

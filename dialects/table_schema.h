@@ -34,6 +34,7 @@ typedef struct {
     StrList primary_key;
     Str qualifier;  /* "sales" of sales.orders */
     Str alias;      /* its name in the warehouse, where dbt knows it by another; may be absent */
+    Str id;         /* dbt's, which tells apart the namesakes of two packages; may be absent */
     StrList unique; /* the columns that each do not repeat */
 
     /* Why the table may not have the columns of `record`; NULL if it must. */
@@ -61,3 +62,9 @@ bool table_is_named(const TableSchema *table, Str name);
 
 /* "sales.orders"; absent for a table without a name. */
 Str table_full_name(Arena *arena, const TableSchema *table);
+
+/* What no two tables of one file may share: the full name as it is spelled, and the id. */
+Str table_key(Arena *arena, const TableSchema *table);
+
+/* Fails if two of the tables, from the index `first` on, have one key. */
+MUST_USE bool tables_vet_keys(Arena *arena, TableSchemaList tables, size_t first, Error *error);

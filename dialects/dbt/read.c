@@ -265,6 +265,7 @@ static bool read_table(Reader *reader, Error *error)
         apply_test(reader, &model->tests.items[i]);
     reader->table.record = record;
     reader->table.alias = model->table;
+    reader->table.id = model->id;
     reader->table.doubt = doubt_about(model, type);
     return true;
 }
@@ -295,5 +296,6 @@ bool dbt_read(Arena *arena, const DialectFile *file, TableSchemaList *tables, Er
         TRY(read_table(&reader, error));
         LIST_PUSH(arena, tables, reader.table);
     }
+    TRY(tables_vet_keys(arena, *tables, tables->count - models.count, error));
     return models.count > 0 || error_set(error, ERROR_INVALID_SCHEMA, "it has no dbt models");
 }

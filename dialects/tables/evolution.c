@@ -29,10 +29,19 @@ static HashMap index_tables(Arena *arena, TableSchemaList tables, const TableSch
     return by_name;
 }
 
+static HashMap index_by_key(Arena *arena, TableSchemaList tables)
+{
+    HashMap by_key = {0};
+    for (size_t i = 0; i < tables.count; i++)
+        hash_map_put(arena, &by_key, table_key(arena, &tables.items[i]), &tables.items[i]);
+    return by_key;
+}
+
 static TablePairs pair_by_name(Arena *arena, TableSchemaList older, TableSchemaList newer)
 {
     static const TableSchema ambiguous = {0};
     HashMap by_name = index_tables(arena, older, &ambiguous);
+    HashMap by_key = index_by_key(arena, older);
     HashMap namesakes = index_tables(arena, newer, &ambiguous);
     HashMap taken = {0};
     TablePairs pairs = {0};
@@ -47,6 +56,8 @@ static TablePairs pair_by_name(Arena *arena, TableSchemaList older, TableSchemaL
             old = hash_map_get(&by_name, bare);
         if (old == &ambiguous || (old && !table_is_named(old, whole)))
             old = NULL;
+        const TableSchema *same = hash_map_get(&by_key, table_key(arena, new));
+        old = same ? same : old;
         if (old)
             hash_map_put_pair(arena, &taken, old, NULL, old);
         LIST_PUSH(arena, &pairs, (TablePair){{old, new}, is_shared ? whole : new->record->name});

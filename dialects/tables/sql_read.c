@@ -407,6 +407,7 @@ bool sql_read(Arena *arena, const DialectFile *file, TableSchemaList *tables, Er
         if (!script.tables.items[i]->is_dropped)
             LIST_PUSH(arena, tables, sql_table_finish(arena, script.tables.items[i]));
     }
+    TRY(tables_vet_keys(arena, *tables, before, error));
     return tables->count > before ||
            error_set(error, ERROR_INVALID_SCHEMA, "the script leaves no table behind");
 }

@@ -438,6 +438,22 @@ def test_two_manifests_are_compared_only_in_what_dbt_enforces(project):
     assert run(*words, "--table", "customers").returncode == 0
 
 
+def test_models_of_one_name_in_two_packages_are_each_compared_with_their_own(project, tmp_path):
+    manifest = project.read("parsed", "manifest")
+    nodes = {"model.shop.orders": manifest["nodes"]["model.shop.orders"]}
+    other = {"model.crm.orders": manifest["nodes"]["model.shop.dim_visits"] | {"name": "orders"}}
+
+    def compared(newer):
+        old, new = tmp_path / "old.json", tmp_path / "new.json"
+        old.write_text(json.dumps(manifest | {"nodes": nodes | other}))
+        new.write_text(json.dumps(manifest | {"nodes": newer}))
+        return run("check", new, "--against", old, "--level", "FULL", "--fail-on-warning")
+
+    reordered, without = compared(other | nodes), compared(nodes)
+    assert reordered.returncode == 0, reordered.stdout + reordered.stderr
+    assert without.returncode == 1 and '"orders" is gone' in without.stdout
+
+
 def test_a_large_manifest_and_a_broken_contract_in_the_folder(project, tmp_path):
     manifest = tmp_path / "manifest.json"
     manifest.write_text(json.dumps(project.read("parsed", "manifest") | {"docs": "x" * (9 << 20)}))

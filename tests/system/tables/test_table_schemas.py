@@ -339,6 +339,12 @@ def test_a_script_is_followed_to_its_end(tmp_path):
     [
         ("t.sql", "CREATE TABLE t (\n  a int\n  b int);", "t.sql:3:3: expected a comma"),
         ("t.sql", "CREATE TABLE t (a int, a text);", 't.sql:1:24: two columns are named "a"'),
+        (
+            "t.sql",
+            "CREATE TABLE t (a int);\nCREATE TABLE u (b int);\nALTER TABLE u RENAME TO t;",
+            't.sql:2:14: two tables are named "t"',
+        ),
+        ("t.yml", "models:\n- name: t\n- name: t\n", 't.yml:3:3: two tables are named "t"'),
         ("t.sql", "CREATE TABLE t (a text DEFAULT 'x);", "t.sql:1:32: this quote"),
         ("t.sql", "CREATE TABLE t (a NOT NULL);", "t.sql:1:19: expected a type"),
         ("t.sql", "CREATE TABLE t (a int) CREATE TABLE u (a int)", "expected a semicolon"),
@@ -351,7 +357,7 @@ def test_a_script_is_followed_to_its_end(tmp_path):
         ("t.json", '{"type": "struct", "fields": [{"id": 1, "name": "a"}]}', '"required" must'),
         ("t.parquet", "PAR1 and no more", "t.parquet: "),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_broken_schema_is_named_with_its_place(tmp_path, name, text, message):
     write(tmp_path, {name: text, "c.json": contract([ID])})
@@ -561,3 +567,10 @@ def test_a_model_whose_old_columns_are_in_doubt_is_not_called_compatible(tmp_pat
     assert "in old/m.yml" in said and "cannot be compared" in said
     folder = run("check", "new", "--against", "old", cwd=tmp_path)
     assert '"m" cannot be compared' in folder.stdout + folder.stderr
+
+
+def test_a_table_with_a_dot_in_its_name_is_paired_with_itself(tmp_path):
+    file = tmp_path / "t.sql"
+    file.write_text('CREATE TABLE sales."orders.eu" (a int); CREATE TABLE visits (b int);')
+    result = run("check", file, "--against", file, "--level", "FULL", "--fail-on-warning")
+    assert result.returncode == 0, result.stdout + result.stderr
