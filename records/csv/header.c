@@ -131,7 +131,8 @@ static void try_by_width(Search *search, Str head, CsvDialect dialect)
             !csv_split_row(search->arena, dialect, next.text, &cells))
             continue;
         name_columns(search, cells, &next);
-        rows[count++] = next;
+        if (count_names(next.columns) > 0)
+            rows[count++] = next;
     }
     for (size_t i = 0; i < count; i++) {
         size_t width = rows[i].columns.count;

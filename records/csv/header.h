@@ -17,6 +17,7 @@ typedef struct {
     CsvColumnList columns; /* one for each cell; those that were not expected are text */
 } CsvHeader;
 
-/* `head` is the start of the text. False if it has no row that could be a header. */
+/* `head` is the start of the text. False if it has no row that could be a header: one that
+ * names at least one column. */
 MUST_USE bool csv_find_header(Arena *arena, Str head, char line_end, const ReadOptions *options,
                               CsvHeader *header);

@@ -351,3 +351,13 @@ def test_a_json_file_with_a_comment_on_top_is_not_taken_for_csv(folder):
 def test_a_schema_with_a_namespace_that_avro_forbids_can_validate(tmp_path):
     write(tmp_path, {"a.avsc": {"type": "record", "name": "my-team.A", "fields": []}})
     assert validate("--schema", "a.avsc", stdin="{}", cwd=tmp_path)["result"] == "passed"
+
+
+@pytest.mark.parametrize("nameless", ['""', '" "', "\v"])
+def test_a_row_without_a_name_is_no_header_where_no_column_is_expected(tmp_path, nameless):
+    files = {"any.json": "{}", "a.csv": f"{nameless}\nid\n1\n2\n", "b.csv": f"{nameless}\n"}
+    write(tmp_path, files)
+    below = run("validate", "a.csv", "--schema", "any.json", cwd=tmp_path)
+    assert below.returncode == 0 and "0 of 2 records" in below.stdout + below.stderr
+    alone = run("validate", "b.csv", "--schema", "any.json", cwd=tmp_path)
+    assert alone.returncode == 2, alone.stdout + alone.stderr
