@@ -15,7 +15,7 @@ Check check_start(Arena *arena, CheckRules rules, const Schema *proposed)
  */
 static bool is_repeated_warning(Check *check, Finding finding)
 {
-    Str key = str_format(check->arena, "%s %d %.*s", finding.rule,
+    Str key = str_format(check->arena, "%s %d %.*s", finding_rule_name(finding.rule),
                          finding.is_intrinsic ? -1 : (int)finding.direction, STR_ARG(finding.path));
     const Str *against = arena_copy(check->arena, &finding.against, sizeof(Str));
     const Str *first = hash_map_add(check->arena, &check->warned, key, against);
@@ -63,7 +63,7 @@ static FindingList compare(const Check *check, const Schema *earlier, Str name, 
 static Finding format_change(const Check *check, const Schema *earlier, Str name)
 {
     return (Finding){
-        .rule = "SCHEMA_TYPE_CHANGED",
+        .rule = FINDING_SCHEMA_TYPE_CHANGED,
         .severity = SEVERITY_BREAKING,
         .path = STR(""),
         .message = str_format(check->arena, "%.*s is %s and %.*s is %s", STR_ARG(name),

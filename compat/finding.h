@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "compat/edit/edit.h"
+#include "compat/finding_rules.h"
 #include "compat/schema.h"
 
 typedef enum {
@@ -27,7 +28,7 @@ typedef struct {
 } Witness;
 
 typedef struct {
-    const char *rule; /* a stable id in upper case, such as "TYPE_MISMATCH" */
+    FindingRule rule;
     Severity severity;
     Str path; /* the field, as its users name it */
 

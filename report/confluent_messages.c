@@ -20,7 +20,7 @@ static void append_record(Buffer *text, const char *label, const Json *record)
 static Str describe(Arena *arena, const Finding *finding)
 {
     Buffer text = {.arena = arena};
-    buffer_format(&text, "{errorType:'%s', description:'", finding->rule);
+    buffer_format(&text, "{errorType:'%s', description:'", finding_rule_name(finding->rule));
     if (finding->path.length && !str_contains(finding->message, finding->path))
         buffer_format(&text, "at %.*s: ", STR_ARG(finding->path));
     buffer_append(&text, finding->message);

@@ -82,7 +82,7 @@ static const Json *finding_json(Locator *locator, const Finding *finding)
     SchemaPlace in_old = finding_place_in_old(finding);
 
     Json *object = json_new_object(arena);
-    json_put_string(arena, object, "rule", str_from(finding->rule));
+    json_put_string(arena, object, "rule", str_from(finding_rule_name(finding->rule)));
     json_put_string(arena, object, "severity", str_from(severity_name(finding->severity)));
     json_put_string(arena, object, "path", str_skip(finding->path, 0));
     json_put_string(arena, object, "direction", str_from(direction_name(finding->direction)));

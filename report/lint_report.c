@@ -14,7 +14,7 @@ const Json *lint_json(Arena *arena, Str file, LintProblemList problems, bool is_
         const LintProblem *problem = &problems.items[i];
         bool is_error = problem->is_error || is_strict;
         Json *finding = json_new_object(arena);
-        json_put_string(arena, finding, "rule", str_from(problem->rule));
+        json_put_string(arena, finding, "rule", str_from(lint_rule_name(problem->rule)));
         json_put_string(arena, finding, "severity", is_error ? STR("error") : STR("advice"));
         json_put_string(arena, finding, "path", str_skip(problem->path, 0));
         json_put_string(arena, finding, "message", problem->message);

@@ -33,6 +33,7 @@ void misreads_add(Misreads *misreads, Tally *tally, const Schema *writer, const 
     for (size_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
         if (finding->severity == SEVERITY_WARNING && !finding->is_intrinsic)
-            tally_add_breached(tally, finding->rule, finding->path, finding->message, false);
+            tally_add_breached(tally, finding_rule_name(finding->rule), finding->path,
+                               finding->message, false);
     }
 }

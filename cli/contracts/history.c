@@ -167,7 +167,7 @@ static FileResult refuse_removal(Arena *arena, Str place, const Contract *contra
                                  const ContractEntry *successor)
 {
     Finding finding = {
-        .rule = "CONTRACT_REMOVED",
+        .rule = FINDING_CONTRACT_REMOVED,
         .severity = SEVERITY_BREAKING,
         .path = STR("id"),
         .message =

@@ -48,7 +48,7 @@ static LintProblem problem_of(Arena *arena, const Error *error)
     Str place;
     if (error->position.line > 0)
         str_split_first(message, ':', &place, &message);
-    return (LintProblem){true, "UNREADABLE", .position = error->position, str_trim(message)};
+    return (LintProblem){true, LINT_UNREADABLE, .position = error->position, str_trim(message)};
 }
 
 /* Queries are looked at once the document around them is sound. */

@@ -159,7 +159,7 @@ static bool judge_object(const Run *run, Case *subject, const ContractObject *ob
 static Finding missing_table(Arena *arena, const ContractObject *object)
 {
     return (Finding){
-        .rule = "CONTRACT_TABLE_MISSING",
+        .rule = FINDING_CONTRACT_TABLE_MISSING,
         .severity = SEVERITY_BREAKING,
         .path = object->name,
         .message = str_format(arena, "%.*s is in the contract, but there is no table \"%.*s\"",

@@ -114,7 +114,7 @@ static const Json *judge(Arena *arena, const Snapshot *source, ItemList live)
     Check check = check_history(&trial, &config, live, schema);
     if (check.compatible)
         return NULL;
-    return refusal_json(arena, &last->fact, check.findings.items[0].rule,
+    return refusal_json(arena, &last->fact, finding_rule_name(check.findings.items[0].rule),
                         check.findings.items[0].message);
 }
 

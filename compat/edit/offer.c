@@ -60,8 +60,8 @@ static bool merge(Arena *arena, Drafts drafts, Edit *whole)
 
 static Str key_of(Arena *arena, const Finding *finding)
 {
-    return str_format(arena, "%s %d %.*s", finding->rule, (int)finding->direction,
-                      STR_ARG(finding->path));
+    return str_format(arena, "%s %d %.*s", finding_rule_name(finding->rule),
+                      (int)finding->direction, STR_ARG(finding->path));
 }
 
 /* Whether each finding that is left was there before, and has no edit. */

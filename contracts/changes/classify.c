@@ -46,7 +46,7 @@ FindingList contract_judge_version(Arena *arena, const Contract *older, const Co
     if (order >= 0 && diff->claimed >= diff->bump)
         return findings;
     Str enough = semver_format(arena, semver_bumped(older->semver, diff->bump));
-    Finding finding = {.rule = "VERSION_TOO_LOW",
+    Finding finding = {.rule = FINDING_VERSION_TOO_LOW,
                        .severity = SEVERITY_BREAKING,
                        .path = STR("version"),
                        .fix = str_format(arena, "call it %s", enough.data)};

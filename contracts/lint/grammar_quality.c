@@ -4,7 +4,7 @@
 static void check_range(Linter *linter, const Json *range)
 {
     if (range->array.count != 2)
-        lint_error(linter, "INVALID_VALUE", range->position, "%s takes two numbers",
+        lint_error(linter, LINT_INVALID_VALUE, range->position, "%s takes two numbers",
                    lint_subject(linter));
 }
 
@@ -52,10 +52,10 @@ static void check_operator_count(Linter *linter, const Json *rule)
     for (Operator kind = 0; kind < OPERATOR_COUNT; kind++)
         count += json_get(rule, operator_name(kind)) != NULL;
     if (count == 0)
-        lint_error(linter, "MISSING_KEY", rule->position,
+        lint_error(linter, LINT_MISSING_KEY, rule->position,
                    "this quality rule needs an operator, such as \"mustBe\" or \"mustBeLessThan\"");
     if (count > 1)
-        lint_advice(linter, "SEVERAL_OPERATORS", rule->position,
+        lint_advice(linter, LINT_SEVERAL_OPERATORS, rule->position,
                     "all %zu operators must hold, but other tools take only one for each rule",
                     count);
 }

@@ -7,7 +7,7 @@ static void check_not_negative(Linter *linter, const Json *value)
 {
     Decimal number = decimal_from(value->number);
     if (number.negative && decimal_digit_count(&number) > 0)
-        lint_error(linter, "INVALID_VALUE", value->position, "%s cannot be negative",
+        lint_error(linter, LINT_INVALID_VALUE, value->position, "%s cannot be negative",
                    lint_subject(linter));
 }
 
@@ -15,7 +15,7 @@ static void check_positive(Linter *linter, const Json *value)
 {
     Decimal number = decimal_from(value->number);
     if (number.negative || decimal_digit_count(&number) == 0)
-        lint_error(linter, "INVALID_VALUE", value->position, "%s must be greater than 0",
+        lint_error(linter, LINT_INVALID_VALUE, value->position, "%s must be greater than 0",
                    lint_subject(linter));
 }
 
@@ -134,7 +134,7 @@ static void check_relationship(Linter *linter, const Json *relationship)
     if (from && to &&
         (from->kind != to->kind ||
          (to->kind == JSON_ARRAY && from->array.count != to->array.count)))
-        lint_error(linter, "INVALID_VALUE", to->position,
+        lint_error(linter, LINT_INVALID_VALUE, to->position,
                    "\"from\" and \"to\" must be one reference each, or lists of one length");
 }
 
@@ -188,7 +188,8 @@ static void check_enum_values(Linter *linter, const Json *entries)
     for (size_t i = 0; i < entries->array.count; i++) {
         const Json *value = json_get(entries->array.items[i], "value");
         if (value && !value_set_add(linter->arena, &seen, value))
-            lint_error(linter, "INVALID_VALUE", value->position, "the enum has the value %s twice",
+            lint_error(linter, LINT_INVALID_VALUE, value->position,
+                       "the enum has the value %s twice",
                        json_print(linter->arena, value, JSON_COMPACT).data);
     }
 }

@@ -11,7 +11,7 @@ static void check_port(Linter *linter, const Json *port)
 static void check_sftp_location(Linter *linter, const Json *location)
 {
     if (!str_starts_with(location->string, STR("sftp://")))
-        lint_error(linter, "INVALID_VALUE", location->position,
+        lint_error(linter, LINT_INVALID_VALUE, location->position,
                    "the location of an SFTP server starts with sftp://");
 }
 

@@ -42,7 +42,7 @@ static bool is_id(const Linter *linter, Str text)
 static void check_id(Linter *linter, const Json *value)
 {
     if (!is_id(linter, value->string))
-        lint_error(linter, "INVALID_VALUE", value->position,
+        lint_error(linter, LINT_INVALID_VALUE, value->position,
                    "%s cannot be an id: use letters, digits, \"_\" and \"-\"",
                    lint_quote(linter, value->string));
 }
@@ -92,7 +92,7 @@ static void check_reference(Linter *linter, const Json *value)
 {
     if (value->kind == JSON_STRING && !is_reference_by_name(linter, value->string) &&
         !is_reference_by_id(linter, value->string))
-        lint_error(linter, "INVALID_VALUE", value->position,
+        lint_error(linter, LINT_INVALID_VALUE, value->position,
                    "%s is not a reference: write object.property or schema/ID/properties/ID",
                    lint_quote(linter, value->string));
 }

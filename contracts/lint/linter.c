@@ -21,6 +21,31 @@ static void append_path(Buffer *out, const LintStep *step)
         buffer_format(out, "[%zu]", step->index);
 }
 
+const char *lint_rule_name(LintRule rule)
+{
+    static const char *const names[] = {
+        [LINT_CANNOT_BE_CHECKED] = "CANNOT_BE_CHECKED",
+        [LINT_INVALID_SQL] = "INVALID_SQL",
+        [LINT_INVALID_VALUE] = "INVALID_VALUE",
+        [LINT_LATER_VERSION] = "LATER_VERSION",
+        [LINT_MISSING_KEY] = "MISSING_KEY",
+        [LINT_NOT_SEMANTIC] = "NOT_SEMANTIC",
+        [LINT_NO_DESCRIPTION] = "NO_DESCRIPTION",
+        [LINT_NO_OWNER] = "NO_OWNER",
+        [LINT_NO_VALUE_FITS] = "NO_VALUE_FITS",
+        [LINT_REPEATED_NAME] = "REPEATED_NAME",
+        [LINT_SEVERAL_OPERATORS] = "SEVERAL_OPERATORS",
+        [LINT_SQL_NOT_CHECKED] = "SQL_NOT_CHECKED",
+        [LINT_UNKNOWN_ELEMENT] = "UNKNOWN_ELEMENT",
+        [LINT_UNKNOWN_KEY] = "UNKNOWN_KEY",
+        [LINT_UNKNOWN_VALUE] = "UNKNOWN_VALUE",
+        [LINT_UNREADABLE] = "UNREADABLE",
+        [LINT_UNSUPPORTED_VERSION] = "UNSUPPORTED_VERSION",
+        [LINT_WRONG_TYPE] = "WRONG_TYPE",
+    };
+    return names[rule];
+}
+
 PRINTF_LIKE(3, 0)
 static void add_problem(Linter *linter, LintProblem problem, const char *format, va_list arguments)
 {
@@ -34,7 +59,7 @@ static void add_problem(Linter *linter, LintProblem problem, const char *format,
     LIST_PUSH(linter->arena, &linter->problems, problem);
 }
 
-void lint_error(Linter *linter, const char *rule, SourcePosition position, const char *format, ...)
+void lint_error(Linter *linter, LintRule rule, SourcePosition position, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -42,7 +67,7 @@ void lint_error(Linter *linter, const char *rule, SourcePosition position, const
     va_end(arguments);
 }
 
-void lint_advice(Linter *linter, const char *rule, SourcePosition position, const char *format, ...)
+void lint_advice(Linter *linter, LintRule rule, SourcePosition position, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -53,7 +78,7 @@ void lint_advice(Linter *linter, const char *rule, SourcePosition position, cons
 void lint_tolerate_in_3_0(Linter *linter, SourcePosition position, const char *what)
 {
     if (linter->odcs == ODCS_3_0)
-        lint_advice(linter, "LATER_VERSION", position,
+        lint_advice(linter, LINT_LATER_VERSION, position,
                     "%s came with ODCS 3.1: set apiVersion to v3.1.0", what);
 }
 
@@ -90,10 +115,10 @@ static bool is_odcs_3(Linter *linter, const Json *document)
 {
     const Json *version = json_get(document, "apiVersion");
     if (str_starts_with(part_text(document, "apiVersion"), STR("v2.")))
-        lint_error(linter, "UNSUPPORTED_VERSION", version->position,
+        lint_error(linter, LINT_UNSUPPORTED_VERSION, version->position,
                    "this is ODCS 2; Treaty reads ODCS 3.0 to 3.2");
     else if (!version && json_get(document, "dataContractSpecification"))
-        lint_error(linter, "UNSUPPORTED_VERSION", document->position,
+        lint_error(linter, LINT_UNSUPPORTED_VERSION, document->position,
                    "this follows the Data Contract Specification, not ODCS: convert it with "
                    "`datacontract export odcs`");
     return linter->error_count == 0;

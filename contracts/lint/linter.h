@@ -22,9 +22,9 @@ typedef struct {
     size_t advice_count;
 } Linter;
 
-void lint_error(Linter *linter, const char *rule, SourcePosition position, const char *format, ...)
+void lint_error(Linter *linter, LintRule rule, SourcePosition position, const char *format, ...)
     PRINTF_LIKE(4, 5);
-void lint_advice(Linter *linter, const char *rule, SourcePosition position, const char *format, ...)
+void lint_advice(Linter *linter, LintRule rule, SourcePosition position, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
 /* Users' text in quotes, cut to fit in a message. */

@@ -21,11 +21,11 @@ static void check_name(Linter *linter, HashMap *seen, const Json *source, Str pa
     Str name = part_text(source, "name");
     const Json *earlier = hash_map_add(linter->arena, seen, name, source);
     if (earlier)
-        lint_error(linter, "REPEATED_NAME", place_of(source, "name"),
+        lint_error(linter, LINT_REPEATED_NAME, place_of(source, "name"),
                    "%s is listed twice: it is on line %u too", lint_quote(linter, path),
                    earlier->position.line);
     if (path.length > CONTRACT_MAX_PATH_LENGTH)
-        lint_error(linter, "INVALID_VALUE", place_of(source, "name"),
+        lint_error(linter, LINT_INVALID_VALUE, place_of(source, "name"),
                    "the path %s is longer than %d bytes", lint_quote(linter, path),
                    CONTRACT_MAX_PATH_LENGTH);
 }
@@ -38,7 +38,7 @@ static void check_pattern(Linter *linter, Str pattern, SourcePosition position)
     const Regex *regex = NULL;
     Error error;
     if (!regex_compile(&scratch, pattern, &regex, &error))
-        lint_advice(linter, "CANNOT_BE_CHECKED", position,
+        lint_advice(linter, LINT_CANNOT_BE_CHECKED, position,
                     "the pattern %s is not one of ECMA-262: %s", lint_quote(linter, pattern),
                     error.message);
 }
@@ -60,7 +60,7 @@ static void check_constraints(Linter *linter, const ContractProperty *property)
     check_pattern(linter, limits->pattern, position);
     if (is_empty_range(limits->lowest, limits->highest) ||
         (limits->max_size >= 0 && limits->min_size > limits->max_size))
-        lint_advice(linter, "NO_VALUE_FITS", position, "the limits of %s leave no value for it",
+        lint_advice(linter, LINT_NO_VALUE_FITS, position, "the limits of %s leave no value for it",
                     lint_quote(linter, property->path));
 }
 
@@ -90,7 +90,7 @@ static void check_rules(Linter *linter, QualityRuleList rules, bool is_on_object
         const char *flaw = flaw_of(rule, is_on_object);
         check_pattern(linter, rule->pattern, place_of(rule->source, "arguments"));
         if (flaw)
-            lint_advice(linter, "CANNOT_BE_CHECKED", rule->source->position, "the rule %s %s",
+            lint_advice(linter, LINT_CANNOT_BE_CHECKED, rule->source->position, "the rule %s %s",
                         lint_quote(linter, rule->name), flaw);
     }
 }
@@ -120,7 +120,7 @@ static void check_properties(Linter *linter, ContractPropertyList properties)
 static void check_descriptions(Linter *linter, const ContractObject *object)
 {
     if (str_trim(object->description).length == 0)
-        lint_advice(linter, "NO_DESCRIPTION", object->source->position, "%s has no description",
+        lint_advice(linter, LINT_NO_DESCRIPTION, object->source->position, "%s has no description",
                     lint_quote(linter, object->name));
     StrList names = {0};
     size_t count = 0;
@@ -133,8 +133,8 @@ static void check_descriptions(Linter *linter, const ContractObject *object)
         LIST_PUSH(linter->arena, &names, str_from(lint_quote(linter, property->name)));
     }
     if (count > 0)
-        lint_advice(linter, "NO_DESCRIPTION", first, "%zu %s of %s %s no description: %s%s", count,
-                    count == 1 ? "property" : "properties", lint_quote(linter, object->name),
+        lint_advice(linter, LINT_NO_DESCRIPTION, first, "%zu %s of %s %s no description: %s%s",
+                    count, count == 1 ? "property" : "properties", lint_quote(linter, object->name),
                     count == 1 ? "has" : "have", str_join(linter->arena, names, STR(", ")).data,
                     count > names.count ? ", …" : "");
 }
@@ -145,10 +145,10 @@ static void check_binding(Linter *linter, HashMap *subjects, const ContractObjec
     if (!subject)
         return;
     if (object->subject.length == 0)
-        lint_error(linter, "INVALID_VALUE", subject->position,
+        lint_error(linter, LINT_INVALID_VALUE, subject->position,
                    "the custom property \"subject\" takes the name of one subject");
     else if (hash_map_add(linter->arena, subjects, object->subject, object))
-        lint_error(linter, "REPEATED_NAME", subject->position,
+        lint_error(linter, LINT_REPEATED_NAME, subject->position,
                    "the subject %s is bound to two objects", lint_quote(linter, object->subject));
 }
 
@@ -184,7 +184,7 @@ static void check_latencies(Linter *linter, const Contract *contract)
     for (size_t i = 0; i < contract->service_levels.count; i++) {
         const ServiceLevel *level = &contract->service_levels.items[i];
         if (level->kind == SLA_LATENCY && level->elements.count == 0)
-            lint_advice(linter, "CANNOT_BE_CHECKED", level->source->position,
+            lint_advice(linter, LINT_CANNOT_BE_CHECKED, level->source->position,
                         "%s needs an element that names a timestamp, since the frequency already "
                         "says how often data must come",
                         lint_quote(linter, level->property));
@@ -195,13 +195,13 @@ static void check_service_level(Linter *linter, const Contract *contract, const 
 {
     SourcePosition position = place_of(level->source, "element");
     if (level->kind == SLA_LATENCY && !level->is_duration)
-        lint_advice(linter, "CANNOT_BE_CHECKED", level->source->position,
+        lint_advice(linter, LINT_CANNOT_BE_CHECKED, level->source->position,
                     "%s needs a number and a unit of time, such as min, h or d",
                     lint_quote(linter, level->property));
     for (size_t i = 0; i < level->elements.count && linter->advice_count < LINT_MAX_PROBLEMS; i++) {
         Str path = level->elements.items[i];
         if (!contract_find_property(contract, path) && !contract_find_object(contract, path))
-            lint_advice(linter, "UNKNOWN_ELEMENT", position, "the schema has no element %s",
+            lint_advice(linter, LINT_UNKNOWN_ELEMENT, position, "the schema has no element %s",
                         lint_quote(linter, path));
     }
 }
@@ -210,14 +210,14 @@ void lint_meaning(Linter *linter, const Contract *contract)
 {
     const Json *source = contract->source;
     if (json_is(json_get(source, "version"), JSON_STRING) && !contract->has_semver)
-        lint_advice(linter, "NOT_SEMANTIC", place_of(source, "version"),
+        lint_advice(linter, LINT_NOT_SEMANTIC, place_of(source, "version"),
                     "to be published, the version must be a semantic one, such as 1.0.0, not %s",
                     lint_quote(linter, contract->version));
     if (contract->owners.count == 0)
-        lint_advice(linter, "NO_OWNER", place_of(source, "team"),
+        lint_advice(linter, LINT_NO_OWNER, place_of(source, "team"),
                     "the contract has no owner: name one under \"team\"");
     if (str_trim(contract->description).length == 0)
-        lint_advice(linter, "NO_DESCRIPTION", place_of(source, "description"),
+        lint_advice(linter, LINT_NO_DESCRIPTION, place_of(source, "description"),
                     "the contract has no description: say what it is for in description.purpose");
     check_objects(linter, contract);
     for (size_t i = 0; i < contract->service_levels.count; i++)

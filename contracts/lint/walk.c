@@ -60,7 +60,7 @@ static void refuse_kind(Linter *linter, const Spec *spec, const Json *value)
         found = str_copy(arena, str_slice(text, 0, 40)).data;
     if (text.data && spec->kinds & KINDS_STRING)
         hint = str_format(arena, ": write %s, with the quotes", lint_quote(linter, text)).data;
-    lint_error(linter, "WRONG_TYPE", value->position, "%s must be %s, not %s%s",
+    lint_error(linter, LINT_WRONG_TYPE, value->position, "%s must be %s, not %s%s",
                lint_subject(linter), describe_kinds(arena, spec->kinds), found, hint);
 }
 
@@ -70,7 +70,7 @@ static void check_word(Linter *linter, const Spec *spec, const Json *value)
     for (OdcsVersion version = ODCS_3_0; version <= ODCS_3_2; version++) {
         bool is_known = has_word(spec->words[version], value->string);
         if (is_known && version > linter->odcs)
-            lint_error(linter, "LATER_VERSION", value->position,
+            lint_error(linter, LINT_LATER_VERSION, value->position,
                        "%s as %s needs apiVersion v3.%d.0", lint_quote(linter, value->string),
                        lint_subject(linter), (int)version);
         if (is_known)
@@ -78,7 +78,7 @@ static void check_word(Linter *linter, const Spec *spec, const Json *value)
     }
     for (OdcsVersion version = ODCS_3_0; version <= linter->odcs; version++)
         allowed = split_words(linter->arena, allowed, spec->words[version]);
-    lint_error(linter, "UNKNOWN_VALUE", value->position, "%s cannot be %s: use %s%s",
+    lint_error(linter, LINT_UNKNOWN_VALUE, value->position, "%s cannot be %s: use %s%s",
                lint_subject(linter), lint_quote(linter, value->string),
                allowed.count > 1 ? "one of " : "",
                str_join(linter->arena, allowed, STR(", ")).data);
@@ -87,7 +87,7 @@ static void check_word(Linter *linter, const Spec *spec, const Json *value)
 static void check_items(Linter *linter, const Spec *spec, const Json *array)
 {
     if (array->array.count < spec->fewest_items)
-        lint_error(linter, "INVALID_VALUE", array->position, "%s needs at least %zu item%s",
+        lint_error(linter, LINT_INVALID_VALUE, array->position, "%s needs at least %zu item%s",
                    lint_subject(linter), spec->fewest_items, spec->fewest_items > 1 ? "s" : "");
     ValueSet seen = {0};
     LintStep step = {.parent = linter->at};
@@ -96,7 +96,7 @@ static void check_items(Linter *linter, const Spec *spec, const Json *array)
         const Json *item = array->array.items[step.index];
         lint_value(linter, spec->items, item);
         if (spec->unique_items && !value_set_add(linter->arena, &seen, item))
-            lint_error(linter, "INVALID_VALUE", item->position, "%s repeats an earlier one",
+            lint_error(linter, LINT_INVALID_VALUE, item->position, "%s repeats an earlier one",
                        lint_subject(linter));
     }
     linter->at = step.parent;
@@ -149,7 +149,7 @@ static void refuse_key(Linter *linter, const Spec *spec, KeyTables tables, JsonM
     bool is_allowed = spec->open_in >> linter->odcs & 1;
     if ((is_allowed ? linter->advice_count : linter->error_count) >= LINT_MAX_PROBLEMS)
         return;
-    (is_allowed ? lint_advice : lint_error)(linter, "UNKNOWN_KEY", member.position,
+    (is_allowed ? lint_advice : lint_error)(linter, LINT_UNKNOWN_KEY, member.position,
                                             "%s is not a key of %s%s",
                                             lint_quote(linter, member.key), spec->what,
                                             explain_unknown(linter, spec, tables, member.key).data);
@@ -161,7 +161,7 @@ static void check_required(Linter *linter, const Spec *spec, const Keys *row, co
     Str name;
     while (str_next_piece(&rest, ' ', &name)) {
         if (!json_find(object, name))
-            lint_error(linter, "MISSING_KEY", object->position, "%s needs \"%.*s\"", spec->what,
+            lint_error(linter, LINT_MISSING_KEY, object->position, "%s needs \"%.*s\"", spec->what,
                        STR_ARG(name));
     }
 }

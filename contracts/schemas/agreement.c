@@ -41,7 +41,7 @@ static SchemaPlace place_of(const Field *field, SchemaPlace otherwise)
     return field->place.schema || field->place.position.line ? field->place : otherwise;
 }
 
-static void report(Judge *judge, const char *rule, const Promise *promise, const Field *field,
+static void report(Judge *judge, FindingRule rule, const Promise *promise, const Field *field,
                    Str message, Str fix)
 {
     Finding finding = {.rule = rule,
@@ -53,7 +53,7 @@ static void report(Judge *judge, const char *rule, const Promise *promise, const
     LIST_PUSH(judge->arena, &judge->findings, finding);
 }
 
-static void warn(Judge *judge, const char *rule, const Promise *promise, const Field *field,
+static void warn(Judge *judge, FindingRule rule, const Promise *promise, const Field *field,
                  Str message, Str fix)
 {
     report(judge, rule, promise, field, message, fix);
@@ -165,7 +165,7 @@ static void check_width(Judge *judge, const Promise *promise, const Field *colum
     Str physical = promise->property ? promise->property->physical_type : (Str){0};
     Str promised = physical.data ? physical : field_type_name(arena, promise->field);
     if (!has_physical_type(arena, promise, column) && is_wider(promise, column))
-        warn(judge, "CONTRACT_TYPE_WIDER", promise, column,
+        warn(judge, FINDING_CONTRACT_TYPE_WIDER, promise, column,
              str_format(
                  arena, "%.*s is %.*s in the contract, but %s in the schema, which allows more",
                  STR_ARG(promise->path), STR_ARG(promised), field_type_name(arena, column).data),
@@ -196,7 +196,7 @@ static bool check_type(Judge *judge, const Promise *promise, const Field *before
         check_width(judge, promise, field);
     if (!promised.data)
         return true;
-    report(judge, "CONTRACT_FIELD_RETYPED", promise, field,
+    report(judge, FINDING_CONTRACT_FIELD_RETYPED, promise, field,
            str_format(arena, "%.*s%s is %.*s in the contract, but %s in the schema",
                       STR_ARG(promise->path), promise->field->name.data ? "" : "[]",
                       STR_ARG(promised), field_type_name(arena, field).data),
@@ -215,7 +215,7 @@ static void check_values(Judge *judge, const Promise *promise, const Field *befo
     const Json *older = field_allowed_values(arena, before);
     const Json *newer = field_allowed_values(arena, field);
     if (older && !newer) {
-        report(judge, "CONTRACT_VALUE_ADDED", promise, field,
+        report(judge, FINDING_CONTRACT_VALUE_ADDED, promise, field,
                str_format(arena, "%.*s loses its list of values, though the contract has one",
                           STR_ARG(promise->path)),
                STR("keep the list, or first publish a new major version of the contract without "
@@ -229,7 +229,7 @@ static void check_values(Judge *judge, const Promise *promise, const Field *befo
     }
     JsonList forbidden = part_values_beyond(arena, gained, allowed, 1)->array;
     if (forbidden.count > 0)
-        report(judge, "CONTRACT_VALUE_ADDED", promise, field,
+        report(judge, FINDING_CONTRACT_VALUE_ADDED, promise, field,
                str_format(arena, "%.*s gains the value %s, which the contract does not allow",
                           STR_ARG(promise->path),
                           json_print(arena, forbidden.items[0], JSON_COMPACT).data),
@@ -242,7 +242,7 @@ static void check_limits(Judge *judge, const Promise *promise, const Field *befo
     Constraints limits = field_limits(promise->field);
     const char *limit = limit_given_up(&limits, before, field);
     if (limit)
-        report(judge, "CONTRACT_LIMIT_LOOSENED", promise, field,
+        report(judge, FINDING_CONTRACT_LIMIT_LOOSENED, promise, field,
                str_format(judge->arena, "%.*s is no longer held to the contract's %s",
                           STR_ARG(promise->path), limit),
                STR("keep the limit, or change it in a new major version of the contract first"));
@@ -261,7 +261,7 @@ static void check_field(Judge *judge, const Promise *promise, const Field *befor
         return;
     bool gains_null = before && before->is_required && field->is_nullable;
     if (promise->field->is_required && (field_may_be_lacking(field) || gains_null))
-        report(judge, "CONTRACT_FIELD_NULLABLE", promise, field,
+        report(judge, FINDING_CONTRACT_FIELD_NULLABLE, promise, field,
                str_format(arena,
                           "%.*s%s is required by the contract, but the schema lets it be null or "
                           "left out",
@@ -271,12 +271,12 @@ static void check_field(Judge *judge, const Promise *promise, const Field *befor
                                       : STR("require it in the schema, or make it optional in a "
                                             "new major version of the contract"));
     else if (judge->is_table && promise->field->is_required && !field->is_required)
-        warn(judge, "CONTRACT_FIELD_NULLABLE", promise, field,
+        warn(judge, FINDING_CONTRACT_FIELD_NULLABLE, promise, field,
              str_format(arena, "%.*s%s is required by the contract, which this schema cannot say",
                         STR_ARG(promise->path), promise->field->name.data ? "" : "[]"),
              STR("check its values with treaty validate"));
     if (!judge->is_table && before && before->id && field->id && before->id != field->id)
-        report(judge, "CONTRACT_FIELD_RENUMBERED", promise, field,
+        report(judge, FINDING_CONTRACT_FIELD_RENUMBERED, promise, field,
                str_format(arena, "%.*s moves from number %d to %d, where its readers do not look",
                           STR_ARG(promise->path), before->id, field->id),
                str_format(arena, "keep the number %d", before->id));
@@ -331,7 +331,7 @@ static void report_missing(Judge *judge, const Promise *promise, const Field *ho
         fix =
             str_format(arena, "if it is the field \"%.*s\", give that as its physicalName; else %s",
                        STR_ARG(nearest), fix.data);
-    report(judge, "CONTRACT_FIELD_MISSING", promise, holder,
+    report(judge, FINDING_CONTRACT_FIELD_MISSING, promise, holder,
            str_format(arena,
                       "%.*s is required by the contract, but the schema has no field \"%.*s\"",
                       STR_ARG(promise->path), STR_ARG(promise->field->name)),
@@ -356,7 +356,7 @@ static void check_member(Judge *judge, const Promise *promise, const Field *befo
     if (field)
         check_field(judge, promise, earlier, field);
     else if (earlier)
-        report(judge, "CONTRACT_FIELD_MISSING", promise, holder,
+        report(judge, FINDING_CONTRACT_FIELD_MISSING, promise, holder,
                str_format(judge->arena, "%.*s is in the contract, but the schema drops it",
                           STR_ARG(promise->path)),
                STR("keep the field, or first publish a new major version of the contract without "
@@ -366,7 +366,7 @@ static void check_member(Judge *judge, const Promise *promise, const Field *befo
     else if (holder->type->kind == TYPE_MAP && values && values->type->kind != TYPE_ANY)
         check_field(judge, promise, NULL, values);
     else if (judge->is_table && holder->type->kind == TYPE_STRUCT)
-        warn(judge, "CONTRACT_FIELD_MISSING", promise, holder,
+        warn(judge, FINDING_CONTRACT_FIELD_MISSING, promise, holder,
              str_format(judge->arena,
                         "%.*s is in the contract, but the schema has no field \"%.*s\"",
                         STR_ARG(promise->path), STR_ARG(promise->field->name)),

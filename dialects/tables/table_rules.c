@@ -101,7 +101,7 @@ static void judge_added(Judge *judge, const ColumnPair *pair)
     if (column->is_required && !has_default)
         report(
             judge, pair,
-            (Finding){.rule = "COLUMN_ADDED_REQUIRED",
+            (Finding){.rule = FINDING_COLUMN_ADDED_REQUIRED,
                       .severity = SEVERITY_BREAKING,
                       .message = str_format(arena,
                                             "the new column \"%.*s\" is required, but the rows "
@@ -113,7 +113,7 @@ static void judge_added(Judge *judge, const ColumnPair *pair)
     if (tables_share_identities(older, judge->tables[SIDE_NEW]) && column->id > 0 &&
         column->id <= older->last_id)
         report(judge, pair,
-               (Finding){.rule = "COLUMN_ID_REUSED",
+               (Finding){.rule = FINDING_COLUMN_ID_REUSED,
                          .severity = SEVERITY_BREAKING,
                          .message = str_format(arena,
                                                "the new column \"%.*s\" has the id %d, which the "
@@ -134,7 +134,7 @@ static void judge_removed(const Judge *judge, const ColumnPair *pair)
 {
     Arena *arena = judge->arena;
     Finding finding = {
-        .rule = "COLUMN_REMOVED",
+        .rule = FINDING_COLUMN_REMOVED,
         .severity = is_backward(judge) ? SEVERITY_WARNING : SEVERITY_BREAKING,
         .message = str_format(arena, "the column \"%.*s\" of %.*s is gone, %s", STR_ARG(pair->path),
                               STR_ARG(judge->names[SIDE_OLD]),
@@ -146,7 +146,7 @@ static void judge_removed(const Judge *judge, const ColumnPair *pair)
     if (is_backward(judge))
         finding.no_witness = STR("every row is still read, without this column");
     if (lacks_column_mapping(judge)) {
-        finding.rule = "COLUMN_MAPPING_NEEDED";
+        finding.rule = FINDING_COLUMN_MAPPING_NEEDED;
         finding.severity = SEVERITY_BREAKING;
         finding.message = str_format(arena,
                                      "the column \"%.*s\" is dropped or renamed, which a Delta "
@@ -168,7 +168,7 @@ static void judge_replaced(const Judge *judge, const ColumnPair *pair)
     bool fails = (reader->is_required && !has_default) || !reader->name.data;
     const Json *value = column_sample(arena, pair->sides[judge->writer]);
     Finding finding = {
-        .rule = "COLUMN_REPLACED",
+        .rule = FINDING_COLUMN_REPLACED,
         .severity = fails ? SEVERITY_BREAKING : SEVERITY_WARNING,
         .message = str_format(arena,
                               "\"%.*s\" is stored as %.*s, but was stored as %.*s in %.*s, so its "
@@ -190,7 +190,7 @@ static void judge_name(const Judge *judge, const ColumnPair *pair)
         str_equal(old, pair->sides[SIDE_NEW]->name))
         return;
     Finding finding = {
-        .rule = "COLUMN_RENAMED",
+        .rule = FINDING_COLUMN_RENAMED,
         .severity = is_backward(judge) ? SEVERITY_WARNING : SEVERITY_BREAKING,
         .message =
             str_format(judge->arena, "\"%.*s\" was \"%.*s\" in %.*s, so queries that name it fail",
@@ -224,7 +224,7 @@ static Finding retyping(const Judge *judge, const ColumnPair *pair)
     const Field *new = pair->sides[SIDE_NEW];
     const char *reason = is_backward(judge) ? "which does not hold all earlier values as they are"
                                             : "whose values its readers cannot all take";
-    Finding finding = {.rule = "COLUMN_RETYPED", .severity = SEVERITY_BREAKING};
+    Finding finding = {.rule = FINDING_COLUMN_RETYPED, .severity = SEVERITY_BREAKING};
     finding.fix = str_format(arena, "keep it as %.*s, and add a column for the new type",
                              STR_ARG(field_type_name(arena, old)));
     if (evolves_as(judge, TABLE_ICEBERG))
@@ -233,7 +233,7 @@ static Finding retyping(const Judge *judge, const ColumnPair *pair)
         reason = "which Delta cannot do without rewriting the table";
     if (evolves_as(judge, TABLE_DELTA) && delta_widens(old->type, new->type)) {
         reason = "which this Delta table does not allow without type widening";
-        finding.rule = "TYPE_WIDENING_NEEDED";
+        finding.rule = FINDING_TYPE_WIDENING_NEEDED;
         finding.fix = STR("first set delta.enableTypeWidening to true, if all readers support it");
     }
     finding.message =
@@ -269,7 +269,7 @@ static void judge_nulls(const Judge *judge, const ColumnPair *pair)
     if (!reader->is_required || writer->is_required)
         return;
     Finding finding = {
-        .rule = "COLUMN_NULL_REFUSED",
+        .rule = FINDING_COLUMN_NULL_REFUSED,
         .severity = SEVERITY_BREAKING,
         .message = str_format(judge->arena, "\"%.*s\" can be null in %.*s, but %.*s requires it",
                               STR_ARG(pair->path), STR_ARG(judge->names[judge->writer]),
@@ -297,7 +297,7 @@ static void judge_values(const Judge *judge, const ColumnPair *pair)
         return;
     Str value = json_print(arena, refused.items[0], JSON_COMPACT);
     Finding finding = {
-        .rule = "COLUMN_VALUE_REFUSED",
+        .rule = FINDING_COLUMN_VALUE_REFUSED,
         .severity = SEVERITY_BREAKING,
         .message = str_format(arena, "\"%.*s\" can be %s in %.*s, but not in %.*s",
                               STR_ARG(pair->path), value.data, STR_ARG(judge->names[judge->writer]),
@@ -323,7 +323,7 @@ static void judge_column(Judge *judge, const ColumnPair *pair)
 {
     if (changes_map_key(judge, pair)) {
         report(judge, pair,
-               (Finding){.rule = "MAP_KEY_CHANGED",
+               (Finding){.rule = FINDING_MAP_KEY_CHANGED,
                          .severity = SEVERITY_BREAKING,
                          .message = str_format(judge->arena,
                                                "\"%.*s\" changes, but Iceberg keeps the keys of a "
@@ -371,7 +371,7 @@ static void judge_constraints(const Judge *judge, const ColumnPair *pair)
         if (hash_map_get(&enforced, constraint->key) || is_about_new_columns(judge, constraint))
             continue;
         Finding finding = {
-            .rule = "CONSTRAINT_UNPROVEN",
+            .rule = FINDING_CONSTRAINT_UNPROVEN,
             .severity = SEVERITY_UNPROVEN,
             .message = str_format(arena, "%.*s has %.*s, which the rows of %.*s need not meet",
                                   STR_ARG(judge->names[judge->reader]), STR_ARG(constraint->text),
@@ -407,7 +407,7 @@ static void judge_partitions(const Judge *judge, const ColumnPair *pair, ColumnP
     }
     if (!is_kept)
         report(judge, pair,
-               (Finding){.rule = "PARTITIONS_CHANGED",
+               (Finding){.rule = FINDING_PARTITIONS_CHANGED,
                          .severity = SEVERITY_BREAKING,
                          .message = str_format(arena, "the partition columns change from %s to %s",
                                                json_print(arena, old, JSON_SPACED).data,
@@ -442,7 +442,7 @@ void table_report_removal(Comparison *comparison, const TableSchema *table)
     bool backward = comparison->direction == DIRECTION_BACKWARD;
     Str name = table_full_name(comparison->arena, table);
     Finding finding = {
-        .rule = "TABLE_REMOVED",
+        .rule = FINDING_TABLE_REMOVED,
         .severity = backward ? SEVERITY_WARNING : SEVERITY_BREAKING,
         .path = name,
         .message = str_format(comparison->arena, "the table \"%.*s\" is gone", STR_ARG(name)),

@@ -37,7 +37,7 @@ static void lint_rules(const Linting *linting, QualityRuleList rules, Str proper
         bool is_unread = error.code == ERROR_NOT_FOUND;
         LIST_PUSH(engine->arena, linting->problems,
                   (LintProblem){error.code == ERROR_MALFORMED && !linting->has_other_dialect,
-                                is_unread ? "SQL_NOT_CHECKED" : "INVALID_SQL",
+                                is_unread ? LINT_SQL_NOT_CHECKED : LINT_INVALID_SQL,
                                 .position = json_get(rule->source, "query")->position,
                                 str_format(engine->arena, "the rule \"%.*s\": %s",
                                            STR_ARG(rule->name), error.message)});

@@ -10,8 +10,8 @@
 /* The message holds the types, so a field that goes from one wrong type to another is new. */
 static Str key_of(Arena *arena, const Finding *finding)
 {
-    return str_format(arena, "%s %.*s %.*s", finding->rule, STR_ARG(finding->path),
-                      STR_ARG(finding->message));
+    return str_format(arena, "%s %.*s %.*s", finding_rule_name(finding->rule),
+                      STR_ARG(finding->path), STR_ARG(finding->message));
 }
 
 FindingList findings_without(Arena *arena, FindingList findings, FindingList known)
@@ -102,7 +102,7 @@ static Finding subject_taken(const Session *session, const ContractObject *objec
     if (principal_covers(session->principal, binding->contract))
         owner = str_format(session->arena, "the contract \"%.*s\"", STR_ARG(binding->contract));
     return (Finding){
-        .rule = "CONTRACT_SUBJECT_TAKEN",
+        .rule = FINDING_CONTRACT_SUBJECT_TAKEN,
         .severity = SEVERITY_BREAKING,
         .path = object->name,
         .message = str_format(session->arena, "the subject \"%.*s\" is bound to %.*s",
@@ -115,7 +115,7 @@ static Finding unreadable(Arena *arena, const ContractObject *object, Subject su
                           int32_t number)
 {
     return (Finding){
-        .rule = "VERSION_UNREADABLE",
+        .rule = FINDING_VERSION_UNREADABLE,
         .severity = SEVERITY_UNPROVEN,
         .path = object->name,
         .message =

@@ -117,7 +117,7 @@ static void explain_need_for_major(const Transition *transition, const ContractV
     finding->message =
         str_format(arena, "%.*s; the contract %.*s %.*s is in force%s", STR_ARG(finding->message),
                    STR_ARG(ledger->id), STR_ARG(version->stored.version), reliance.data);
-    if (strcmp(finding->rule, "CONTRACT_FIELD_RENUMBERED") == 0) { /* no major can allow that */
+    if (finding->rule == FINDING_CONTRACT_FIELD_RENUMBERED) { /* no major can allow that */
         finding->fix = str_concat(arena, finding->fix, STR("; or use a new subject"));
         return;
     }
@@ -152,7 +152,7 @@ static FindingList broken_for_newest(const Transition *transition)
 
 static Finding too_early(Str path, Str message)
 {
-    return (Finding){.rule = "CONTRACT_MAJOR_NOT_RELEASED",
+    return (Finding){.rule = FINDING_CONTRACT_MAJOR_NOT_RELEASED,
                      .severity = SEVERITY_BREAKING,
                      .path = path,
                      .message = message};
@@ -179,7 +179,7 @@ static void add_early_requirements(const Transition *transition, const HashMap *
         Str path = unmet.items[i].path;
         const ContractProperty *promised =
             contract_find_property(transition->majors.items[0].version->contract, path);
-        if (strcmp(unmet.items[i].rule, "CONTRACT_FIELD_NULLABLE") != 0 || !promised ||
+        if (unmet.items[i].rule != FINDING_CONTRACT_FIELD_NULLABLE || !promised ||
             promised->required || has_path(beyond_newest, path) || has_path(&reported, path))
             continue;
         Str message = str_format(arena, "%.*s is made required, as version %.*s proposes",

@@ -27,7 +27,7 @@ static void object_to_unasked(const Adoption *adoption, const ContractVersion *v
     if (names.count == 0)
         return;
     Finding finding = {
-        .rule = "CONTRACT_PRERELEASE_IN_FORCE",
+        .rule = FINDING_CONTRACT_PRERELEASE_IN_FORCE,
         .severity = SEVERITY_BREAKING,
         .path = STR("version"),
         .message =
@@ -51,7 +51,7 @@ static bool object_to_revival(const Adoption *adoption, ContractVersion *version
     if (!has_moved)
         return true;
     Finding finding = {
-        .rule = "CONTRACT_MAJOR_ENDED",
+        .rule = FINDING_CONTRACT_MAJOR_ENDED,
         .severity = SEVERITY_BREAKING,
         .message =
             str_format(arena,

@@ -6,7 +6,7 @@
 
 static Str key_of(Arena *arena, const Finding *finding)
 {
-    return str_format(arena, "%s %.*s", finding->rule, STR_ARG(finding->path));
+    return str_format(arena, "%s %.*s", finding_rule_name(finding->rule), STR_ARG(finding->path));
 }
 
 /* Those that the promise has not reported already, in its own words. */

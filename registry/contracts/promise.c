@@ -66,7 +66,7 @@ static void add_breaches(Check *check, FindingList breaches)
 static void pass_level(Check *check, const Ledger *ledger, const ContractVersion *version)
 {
     Finding note = {
-        .rule = "CONTRACT_MAJOR_STARTS",
+        .rule = FINDING_CONTRACT_MAJOR_STARTS,
         .severity = SEVERITY_WARNING,
         .message = str_format(check->arena,
                               "this schema takes up the contract %.*s %.*s, and no consumer needs "

@@ -86,7 +86,7 @@ static bool is_same_as(Arena *arena, const Attempt *attempt, const ContractVersi
             document_equal(without_status(arena, theirs), without_status(arena, ours)));
 }
 
-static void refuse(Attempt *attempt, const char *rule, Str message, Str fix)
+static void refuse(Attempt *attempt, FindingRule rule, Str message, Str fix)
 {
     Publication *result = attempt->result;
     Finding finding = {.rule = rule, .severity = SEVERITY_BREAKING, .message = message, .fix = fix};
@@ -139,7 +139,7 @@ static bool refuse_used_number(Attempt *attempt, ContractVersion *existing, Erro
     ContractVersion *newest = ledger_major(ledger, existing->semver.major);
     bool is_retired = existing->status == CONTRACT_RETIRED;
     TRY(compare_with(attempt, newest ? newest : ledger_latest(ledger), error));
-    refuse(attempt, "CONTRACT_VERSION_USED",
+    refuse(attempt, FINDING_CONTRACT_VERSION_USED,
            str_format(ledger->session->arena, "version %.*s %s", STR_ARG(existing->stored.version),
                       is_retired ? "is retired, and its number is not used again"
                                  : "is published with other content, and cannot change"),
@@ -172,12 +172,12 @@ static bool judge_number(Attempt *attempt, Error *error)
         TRY(compare_with(attempt, previous, error));
 
     if (has_had_sunset(ledger, contract->semver.major))
-        refuse(attempt, "CONTRACT_MAJOR_ENDED",
+        refuse(attempt, FINDING_CONTRACT_MAJOR_ENDED,
                str_format(arena, "major %" PRId64 " has had its sunset", contract->semver.major),
                advise_number(attempt, "publish it as",
                              previous ? previous->semver : contract->semver));
     else if (previous && semver_compare(contract->semver, previous->semver) < 0)
-        refuse(attempt, "CONTRACT_VERSION_BEHIND",
+        refuse(attempt, FINDING_CONTRACT_VERSION_BEHIND,
                str_format(arena, "version %.*s comes before %.*s, which is published",
                           STR_ARG(contract->version), STR_ARG(previous->stored.version)),
                advise_number(attempt, "publish it as", previous->semver));

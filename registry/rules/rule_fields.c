@@ -103,7 +103,7 @@ static void warn_if_lost(Inquiry *inquiry, Mention mention, const Json *rule, co
     hash_map_put_pair(check->arena, &inquiry->warned, field, NULL, field);
     Str name = json_get_string(rule, "name");
     Finding finding = {
-        .rule = "RULE_FIELD_REMOVED",
+        .rule = FINDING_RULE_FIELD_REMOVED,
         .severity = SEVERITY_WARNING,
         .path = field->path,
         .message = str_format(check->arena,

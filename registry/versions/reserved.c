@@ -37,7 +37,7 @@ void reserved_check_unused(Check *check, Str metadata)
         if (!field->top_level || !hash_map_get(&reserved.by_name, field->name))
             continue;
         Finding finding = {
-            .rule = "FIELD_CONFLICTS_WITH_RESERVED_FIELD",
+            .rule = FINDING_FIELD_CONFLICTS_WITH_RESERVED_FIELD,
             .severity = SEVERITY_BREAKING,
             .path = field->path,
             .message = str_format(arena, "field \"%.*s\" has a name that confluent:reserved lists",
@@ -59,7 +59,7 @@ void reserved_check_kept(Check *check, Str metadata, const Version *previous)
         if (hash_map_get(&now.by_name, before.items[i]))
             continue;
         Finding finding = {
-            .rule = "RESERVED_FIELD_REMOVED",
+            .rule = FINDING_RESERVED_FIELD_REMOVED,
             .severity = SEVERITY_BREAKING,
             .path = before.items[i],
             .message = str_format(

@@ -36,7 +36,7 @@ static Str version_name(Arena *arena, const Version *version)
 static Finding unreadable(Arena *arena, const Version *version, const Error *cause)
 {
     return (Finding){
-        .rule = "VERSION_UNREADABLE",
+        .rule = FINDING_VERSION_UNREADABLE,
         .severity = SEVERITY_UNPROVEN,
         .message = str_format(arena, "version %d was not compared, since it cannot be parsed: %s",
                               version->number, cause->message),
@@ -164,7 +164,7 @@ bool verdict_of_test(Session *session, const Submission *submission, int32_t num
 
 static Str finding_key(Arena *arena, const Finding *finding)
 {
-    return str_format(arena, "%s %d %.*s", finding->rule,
+    return str_format(arena, "%s %d %.*s", finding_rule_name(finding->rule),
                       finding->is_intrinsic ? -1 : (int)finding->direction, STR_ARG(finding->path));
 }
 

@@ -71,6 +71,6 @@ static void read_data(Arena *arena, const Schema *writer, const Schema *reader, 
 void fuzz(Arena *arena, Str input)
 {
     static const FormatTarget target = {&avro_format, check_witness, read_data,
-                                        "AMBIGUOUS_FIELD_ALIAS"};
+                                        FINDING_AMBIGUOUS_FIELD_ALIAS};
     fuzz_format(arena, &target, input);
 }

@@ -17,10 +17,10 @@ static void check_witness(const Comparison *comparison, const Finding *finding)
     const Json *record = finding->witness->record;
     const char *text = json_print(comparison->arena, record, JSON_COMPACT).data;
     REQUIRE(accepts(comparison->writer, record) == TRUTH_YES, "%s: the writer refuses %s",
-            finding->rule, text);
+            finding_rule_name(finding->rule), text);
     if (finding->severity == SEVERITY_BREAKING)
         REQUIRE(accepts(comparison->reader, record) == TRUTH_NO, "%s: the reader accepts %s",
-                finding->rule, text);
+                finding_rule_name(finding->rule), text);
 }
 
 static void check_validation(Arena *arena, const Schema *schema, const Json *record)

@@ -41,7 +41,8 @@ void fuzz(Arena *arena, Str input)
     findings = compare(arena, &older, &newer);
     for (size_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
-        REQUIRE(finding->witness || finding->no_witness.data, "%s shows nothing", finding->rule);
+        REQUIRE(finding->witness || finding->no_witness.data, "%s shows nothing",
+                finding_rule_name(finding->rule));
         if (finding->witness)
             require_printable(arena, finding->witness->record);
     }

@@ -119,9 +119,9 @@ static void check_alone(Arena *arena, const FormatTarget *target, const Schema *
     Comparison comparison = compare(arena, schema, twin, (Comparison){0});
     for (size_t i = 0; is_sound && comparison.budget > 0 && i < comparison.findings.count; i++) {
         const Finding *finding = &comparison.findings.items[i];
-        REQUIRE(finding->severity == SEVERITY_WARNING ||
-                    str_is(str_from(target->refuses_itself), finding->rule),
-                "a schema cannot read itself: %s: %.*s", finding->rule, STR_ARG(finding->message));
+        REQUIRE(finding->severity == SEVERITY_WARNING || finding->rule == target->refuses_itself,
+                "a schema cannot read itself: %s: %.*s", finding_rule_name(finding->rule),
+                STR_ARG(finding->message));
     }
 }
 
@@ -129,9 +129,9 @@ static void check_finding(const FormatTarget *target, const Comparison *comparis
                           const Finding *finding)
 {
     REQUIRE(finding->message.length > 0 && finding->fix.length > 0, "%s lacks its message or fix",
-            finding->rule);
+            finding_rule_name(finding->rule));
     REQUIRE(finding->witness || finding->no_witness.length > 0,
-            "%s has neither a witness nor a reason", finding->rule);
+            "%s has neither a witness nor a reason", finding_rule_name(finding->rule));
     if (!finding->witness)
         return;
     require_printable(comparison->arena, finding->witness->record);

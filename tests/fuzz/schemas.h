@@ -18,8 +18,8 @@ typedef struct {
     /* Reads hostile data. `reader` may be `writer`. */
     void (*read_data)(Arena *arena, const Schema *writer, const Schema *reader, Str data);
 
-    /* A rule by which Confluent, and so we too, can refuse a schema against itself; or NULL. */
-    const char *refuses_itself;
+    /* A rule by which Confluent, and so we too, can refuse a schema against itself; if any. */
+    FindingRule refuses_itself;
 } FormatTarget;
 
 /* The parts are an old schema, a new one, one that both may import, and data. */

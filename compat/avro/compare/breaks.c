@@ -15,18 +15,18 @@ static bool wanted(const AvroReport *report, const AvroStep *step)
 }
 
 /* Only a union with two branches for one type lets a failure past Confluent. */
-static Finding begin(const AvroReport *report, const AvroStep *step, const char *rule)
+static Finding begin(const AvroReport *report, const AvroStep *step, FindingRule rule)
 {
     Severity severity = avro_failure_severity(report, step);
-    Finding finding =
-        avro_finding_at(report, step, severity == SEVERITY_BREAKING ? rule : "WRONG_UNION_BRANCH");
+    Finding finding = avro_finding_at(
+        report, step, severity == SEVERITY_BREAKING ? rule : FINDING_WRONG_UNION_BRANCH);
     finding.severity = severity;
     return finding;
 }
 
 /* The same for a fault in the definitions of two named types, wherever they are used. */
 static Finding begin_at_definitions(const AvroReport *report, const AvroStep *step,
-                                    const char *rule)
+                                    FindingRule rule)
 {
     Finding finding = begin(report, step, rule);
     finding.in_writer = step->writer.type->place;
@@ -82,7 +82,7 @@ void avro_break_type(AvroReport *report, const AvroStep *step)
     const char *written = described(report, step->writer.type);
     const char *expected = described(report, step->reader.type);
     bool from_union = avro_step_writer_union(step) != NULL;
-    Finding finding = begin(report, step, "TYPE_MISMATCH");
+    Finding finding = begin(report, step, FINDING_TYPE_MISMATCH);
     finding.message = str_format(
         arena, "%s %s %s in %s but is %s in %s, and %s cannot be read as %s",
         avro_subject(report, step), from_union ? "can be" : "is", written, report->writer_name,
@@ -120,7 +120,7 @@ void avro_break_name(AvroReport *report, const AvroStep *step)
         return;
     const AvroType *writer = step->writer.type;
     const AvroType *reader = step->reader.type;
-    Finding finding = begin_at_definitions(report, step, "NAME_MISMATCH");
+    Finding finding = begin_at_definitions(report, step, FINDING_NAME_MISMATCH);
     finding.message =
         str_format(report->arena, "%s is %s %.*s in %s but %.*s in %s, which has no alias \"%.*s\"",
                    avro_subject(report, step), avro_kind_name(writer->kind).data,
@@ -143,7 +143,7 @@ void avro_break_size(AvroReport *report, const AvroStep *step)
         return;
     const AvroType *writer = step->writer.type;
     const AvroType *reader = step->reader.type;
-    Finding finding = begin_at_definitions(report, step, "FIXED_SIZE_MISMATCH");
+    Finding finding = begin_at_definitions(report, step, FINDING_FIXED_SIZE_MISMATCH);
     finding.message = str_format(report->arena, "%s is a fixed of %zu bytes in %s but of %zu in %s",
                                  avro_subject(report, step), writer->size, report->writer_name,
                                  reader->size, report->reader_name);
@@ -175,7 +175,7 @@ void avro_break_union(AvroReport *report, const AvroStep *step)
         return;
     Arena *arena = report->arena;
     const char *written = described(report, step->writer.type);
-    Finding finding = begin(report, step, "MISSING_UNION_BRANCH");
+    Finding finding = begin(report, step, FINDING_MISSING_UNION_BRANCH);
     finding.message = str_format(
         arena, "%s %s %s in %s but is %s in %s, with no branch that reads it",
         avro_subject(report, step), avro_step_writer_union(step) ? "can be" : "is", written,
@@ -214,7 +214,7 @@ void avro_break_symbols(AvroReport *report, const AvroStep *step, const AvroSymb
     Arena *arena = report->arena;
     const AvroType *writer = step->writer.type;
     const char *symbols = list_missing_symbols(arena, step);
-    Finding finding = begin_at_definitions(report, step, "MISSING_ENUM_SYMBOLS");
+    Finding finding = begin_at_definitions(report, step, FINDING_MISSING_ENUM_SYMBOLS);
     finding.in_writer.position = missing->position;
     finding.message = str_format(
         arena, "%s can be %s in %s, but in %s enum %.*s has no such symbol and no default",
@@ -277,7 +277,7 @@ void avro_break_missing_field(AvroReport *report, const AvroStep *step, const Av
 {
     if (!wanted(report, step))
         return;
-    Finding finding = begin(report, step, "READER_FIELD_MISSING_DEFAULT_VALUE");
+    Finding finding = begin(report, step, FINDING_READER_FIELD_MISSING_DEFAULT_VALUE);
     avro_point_at_field(report, step, field, NULL, &finding);
     finding.message =
         str_format(report->arena, "field \"%s\" has no default in %s, and %s does not write it",
@@ -296,7 +296,7 @@ void avro_break_ambiguous_field(AvroReport *report, const AvroStep *step, const 
     Arena *arena = report->arena;
     const char *first = avro_shorten(arena, source.field->name).data;
     const char *second = avro_shorten(arena, source.rival->name).data;
-    Finding finding = begin(report, step, "AMBIGUOUS_FIELD_ALIAS");
+    Finding finding = begin(report, step, FINDING_AMBIGUOUS_FIELD_ALIAS);
     avro_point_at_field(report, step, field, source.rival, &finding);
     finding.message =
         source.field == source.rival

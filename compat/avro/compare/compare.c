@@ -241,7 +241,7 @@ static void report_unreached_ambiguity(Walk *walk)
 /* With the verdict in hand, only the search for warnings was cut short. */
 static void report_budget_exceeded(AvroReport *report, const AvroStep *root)
 {
-    Finding finding = avro_finding_at(report, root, "BUDGET_EXCEEDED");
+    Finding finding = avro_finding_at(report, root, FINDING_BUDGET_EXCEEDED);
     finding.severity = report->accepted ? SEVERITY_WARNING : SEVERITY_UNPROVEN;
     finding.message = str_format(
         report->arena, "%s %s with %s takes more work, or nests deeper, than a check allows",

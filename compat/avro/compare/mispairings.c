@@ -36,7 +36,7 @@ static void warn_of_ignored_alias(AvroReport *report, const AvroStep *step, cons
 {
     const AvroType *writer = step->writer.type;
     const AvroType *reader = step->reader.type;
-    Finding finding = avro_finding_at(report, step, "FIELD_ALIAS_IGNORED");
+    Finding finding = avro_finding_at(report, step, FINDING_FIELD_ALIAS_IGNORED);
     finding.severity = SEVERITY_WARNING;
     avro_point_at_field(report, step, field, source, &finding);
     finding.message =
@@ -57,7 +57,7 @@ static void warn_of_taken_source(AvroReport *report, const AvroStep *step, const
 {
     Arena *arena = report->arena;
     const char *name = avro_shorten(arena, source->name).data;
-    Finding finding = avro_finding_at(report, step, "FIELD_TAKEN_BY_ALIAS");
+    Finding finding = avro_finding_at(report, step, FINDING_FIELD_TAKEN_BY_ALIAS);
     finding.severity = SEVERITY_WARNING;
     avro_point_at_field(report, step, field, source, &finding);
     finding.message = str_format(arena,
@@ -139,7 +139,7 @@ void avro_check_branch(AvroReport *report, const AvroStep *step, const AvroType 
         !only_namespace_differs(report, writer, branch) ||
         is_read_by_position(report, step, branch))
         return;
-    Finding finding = avro_finding_at(report, step, "BRANCH_NAMESPACE_CHANGED");
+    Finding finding = avro_finding_at(report, step, FINDING_BRANCH_NAMESPACE_CHANGED);
     finding.severity = SEVERITY_WARNING;
     finding.in_writer = writer->place;
     finding.in_reader = branch->place;

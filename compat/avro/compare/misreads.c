@@ -23,26 +23,29 @@ typedef enum {
 } Misread;
 
 static const struct {
-    const char *rule;
+    FindingRule rule;
     const char *cause;
     const char *way_on; /* follows "keep the old type, " */
 } misreads[] = {
-    [MISREAD_SCALE] = {"DECIMAL_SCALE_CHANGED", "the digits are not rescaled",
+    [MISREAD_SCALE] = {FINDING_DECIMAL_SCALE_CHANGED, "the digits are not rescaled",
                        "and put values of the new scale in a new field with a default"},
-    [MISREAD_PRECISION] = {"DECIMAL_PRECISION_REDUCED",
+    [MISREAD_PRECISION] = {FINDING_DECIMAL_PRECISION_REDUCED,
                            "libraries round or refuse a value with too many digits",
                            "unless no value has more digits than the smaller precision"},
-    [MISREAD_UNIT] = {"TIME_UNIT_CHANGED", "the count is not converted to the other unit",
+    [MISREAD_UNIT] = {FINDING_TIME_UNIT_CHANGED, "the count is not converted to the other unit",
                       "and put times in the new unit in a new field with a default"},
-    [MISREAD_ZONE] = {"TIME_ZONE_CHANGED", "one is an instant and the other a time in no zone",
+    [MISREAD_ZONE] = {FINDING_TIME_ZONE_CHANGED,
+                      "one is an instant and the other a time in no zone",
                       "unless every local time is in UTC"},
-    [MISREAD_MEANING] = {"LOGICAL_TYPE_CHANGED", "what is stored is not converted",
+    [MISREAD_MEANING] = {FINDING_LOGICAL_TYPE_CHANGED, "what is stored is not converted",
                          "and put values of the new type in a new field with a default"},
-    [MISREAD_ROUNDED] = {"NUMBER_ROUNDED", "large numbers are rounded",
+    [MISREAD_ROUNDED] = {FINDING_NUMBER_ROUNDED, "large numbers are rounded",
                          "unless no value is ever that large"},
-    [MISREAD_TEXT] = {"BYTES_READ_AS_STRING", "libraries garble or refuse bytes that are not UTF-8",
+    [MISREAD_TEXT] = {FINDING_BYTES_READ_AS_STRING,
+                      "libraries garble or refuse bytes that are not UTF-8",
                       "unless every value is UTF-8 text"},
-    [MISREAD_UUID] = {"STRING_READ_AS_UUID", "libraries that convert UUIDs refuse any other string",
+    [MISREAD_UUID] = {FINDING_STRING_READ_AS_UUID,
+                      "libraries that convert UUIDs refuse any other string",
                       "unless every value is a UUID"},
 };
 
@@ -191,7 +194,7 @@ void avro_check_default(AvroReport *report, const AvroStep *step, const AvroFiel
     if (!comparison_wants(report->comparison, SEVERITY_WARNING) ||
         avro_default_value(report->matcher->arena, field, steps, &value) || *steps < 0)
         return;
-    Finding finding = avro_finding_at(report, step, "UNUSABLE_DEFAULT");
+    Finding finding = avro_finding_at(report, step, FINDING_UNUSABLE_DEFAULT);
     finding.severity = SEVERITY_WARNING;
     avro_point_at_field(report, step, field, NULL, &finding);
     finding.in_reader.position = field->default_value->position;

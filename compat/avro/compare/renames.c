@@ -235,7 +235,7 @@ static void warn_of_field(const Search *search, const AvroField *dropped, const 
     Arena *arena = report->arena;
     const char *written = avro_shorten(arena, dropped->name).data;
     const char *read = avro_shorten(arena, added->name).data;
-    Finding finding = avro_finding_at(report, search->step, "FIELD_RENAMED_WITHOUT_ALIAS");
+    Finding finding = avro_finding_at(report, search->step, FINDING_FIELD_RENAMED_WITHOUT_ALIAS);
     finding.severity = SEVERITY_WARNING;
     avro_point_at_field(report, search->step, added, dropped, &finding);
     if (!report->reader_is_new)
@@ -290,7 +290,7 @@ static void warn_of_symbol(AvroReport *report, const AvroStep *step, const AvroS
     Arena *arena = report->arena;
     const char *written = avro_shorten(arena, dropped->name).data;
     const char *read = avro_shorten(arena, added->name).data;
-    Finding finding = avro_finding_at(report, step, "ENUM_SYMBOL_RENAMED");
+    Finding finding = avro_finding_at(report, step, FINDING_ENUM_SYMBOL_RENAMED);
     finding.severity = SEVERITY_WARNING;
     finding.in_writer = (SchemaPlace){step->writer.type->place.schema, dropped->position};
     finding.in_reader = (SchemaPlace){step->reader.type->place.schema, added->position};

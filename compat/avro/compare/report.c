@@ -36,7 +36,7 @@ static Str path_in_new_schema(const AvroReport *report, const AvroStep *step)
     return avro_step_path(report->arena, step, report->reader_is_new ? AVRO_READER : AVRO_WRITER);
 }
 
-Finding avro_finding_at(const AvroReport *report, const AvroStep *step, const char *rule)
+Finding avro_finding_at(const AvroReport *report, const AvroStep *step, FindingRule rule)
 {
     return (Finding){
         .rule = rule,
@@ -117,7 +117,7 @@ void avro_report_add(AvroReport *report, const AvroStep *step, Finding finding)
                                      STR_ARG(avro_label(step->better_branch)),
                                      STR_ARG(avro_label(step->stray_branch->reader.type)));
     } else if (step->refused_branch && finding.severity == SEVERITY_BREAKING) {
-        finding.rule = "MISSING_UNION_BRANCH";
+        finding.rule = FINDING_MISSING_UNION_BRANCH;
         finding.message = explain_refused_branch(report, step, finding.message);
     }
     report->explained |= finding.severity == SEVERITY_BREAKING;

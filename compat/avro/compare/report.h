@@ -24,7 +24,7 @@ typedef struct {
 AvroReport avro_report_new(Comparison *comparison, AvroMatcher *matcher, bool accepted);
 
 /* A finding with its rule, and the path and places of the step. */
-Finding avro_finding_at(const AvroReport *report, const AvroStep *step, const char *rule);
+Finding avro_finding_at(const AvroReport *report, const AvroStep *step, FindingRule rule);
 
 /* Narrows a finding about two records to the reader's `field`, and to the writer's `source` unless
  * that is NULL. */

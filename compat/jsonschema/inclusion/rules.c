@@ -9,104 +9,104 @@
 
 const char rule_usual_message[] = "{it} can {can} in {writer}, but must {must} in {reader}{when}";
 
-const Rule rule_undecided = {"UNDECIDED"};
+const Rule rule_undecided = {FINDING_UNDECIDED};
 
 static const Rule by_keyword[] = {
-    [KEYWORD_ENUM] = {"ENUM_NARROWED",
+    [KEYWORD_ENUM] = {FINDING_ENUM_NARROWED,
                       "keep allowing {it} to {can}, even if it is no longer written", KEEP_LIMIT},
-    [KEYWORD_MINIMUM] = {"MINIMUM_RAISED", "lower or remove \"{keyword}\"" NEW_PROPERTY,
+    [KEYWORD_MINIMUM] = {FINDING_MINIMUM_RAISED, "lower or remove \"{keyword}\"" NEW_PROPERTY,
                          KEEP_LIMIT},
-    [KEYWORD_MAXIMUM] = {"MAXIMUM_LOWERED", "raise or remove \"{keyword}\"" NEW_PROPERTY,
+    [KEYWORD_MAXIMUM] = {FINDING_MAXIMUM_LOWERED, "raise or remove \"{keyword}\"" NEW_PROPERTY,
                          KEEP_LIMIT},
     [KEYWORD_MULTIPLE_OF] =
-        {"MULTIPLE_OF_NARROWED",
+        {FINDING_MULTIPLE_OF_NARROWED,
          "use a step that divides every value of {writer}, or remove \"{keyword}\"", KEEP_LIMIT},
-    [KEYWORD_MIN_SIZE] = {"MIN_SIZE_RAISED", "lower or remove \"{keyword}\"" NEW_PROPERTY,
+    [KEYWORD_MIN_SIZE] = {FINDING_MIN_SIZE_RAISED, "lower or remove \"{keyword}\"" NEW_PROPERTY,
                           KEEP_LIMIT},
-    [KEYWORD_MAX_SIZE] = {"MAX_SIZE_LOWERED", "raise or remove \"{keyword}\"" NEW_PROPERTY,
+    [KEYWORD_MAX_SIZE] = {FINDING_MAX_SIZE_LOWERED, "raise or remove \"{keyword}\"" NEW_PROPERTY,
                           KEEP_LIMIT},
-    [KEYWORD_PATTERN] = {"PATTERN_NARROWED",
+    [KEYWORD_PATTERN] = {FINDING_PATTERN_NARROWED,
                          "widen the pattern to all that {writer} allows, or remove it" NEW_PROPERTY,
                          KEEP_LIMIT},
-    [KEYWORD_UNIQUE] = {"UNIQUE_ITEMS_ADDED",
+    [KEYWORD_UNIQUE] = {FINDING_UNIQUE_ITEMS_ADDED,
                         "remove \"uniqueItems\", and drop the repeats when reading", KEEP_LIMIT},
 };
 
 #define CONTAINS_NARROWED                                                                          \
     {                                                                                              \
-        "CONTAINS_NARROWED", "loosen \"contains\" or its counts, or remove it" NEW_PROPERTY,       \
+        FINDING_CONTAINS_NARROWED, "loosen \"contains\" or its counts, or remove it" NEW_PROPERTY, \
             KEEP_LIMIT                                                                             \
     }
 
 static const Rule by_breach[] = {
-    [BREACH_TYPE] = {"TYPE_NARROWED",
+    [BREACH_TYPE] = {FINDING_TYPE_NARROWED,
                      "keep allowing {it} to {can}, or give the new type to {new place}",
                      "require {it} to {must} again, and give the new type to {new place}"},
     [BREACH_REQUIRED] =
-        {"REQUIRED_PROPERTY_ADDED",
+        {FINDING_REQUIRED_PROPERTY_ADDED,
          "take {it} out of \"{keyword}\", or give it a \"default\", which leaves a warning",
          "keep {it} required" OR_WAIT, MISSING,
          "leave {it} as optional or as required as {old} has it"},
     [BREACH_MEMBER_NOT_ALLOWED] =
-        {"PROPERTY_NOT_ALLOWED",
+        {FINDING_PROPERTY_NOT_ALLOWED,
          "keep {it} as an optional property, marked \"deprecated\" if you like",
          "leave {it} out" OR_WAIT,
          "{it} can be present in {writer}, but is not allowed in {reader}{when}"},
     [BREACH_OBJECT_CLOSED] =
-        {"OBJECT_CLOSED", "leave the object open; or " USE_LENIENT,
+        {FINDING_OBJECT_CLOSED, "leave the object open; or " USE_LENIENT,
          "keep the object closed; or " USE_LENIENT,
          "{writer} allows properties that it does not declare, such as {it}, "
          "but {reader} does not{when}",
          "leave the object as open or as closed as {old} has it; or " USE_LENIENT},
-    [BREACH_NAME] = {"PROPERTY_NAMES_NARROWED",
+    [BREACH_NAME] = {FINDING_PROPERTY_NAMES_NARROWED,
                      "widen \"propertyNames\" to all the names that {writer} allows",
                      "keep the \"propertyNames\" of {reader}" OR_WAIT},
-    [BREACH_ITEM_NOT_ALLOWED] = {"ITEM_NOT_ALLOWED", "allow as many items as {writer} does",
+    [BREACH_ITEM_NOT_ALLOWED] = {FINDING_ITEM_NOT_ALLOWED, "allow as many items as {writer} does",
                                  KEEP_LIMIT},
     [BREACH_TOO_FEW_CONTAINED] = CONTAINS_NARROWED,
     [BREACH_TOO_MANY_CONTAINED] = CONTAINS_NARROWED,
     [BREACH_NO_BRANCH] =
-        {"NO_MATCHING_BRANCH",
+        {FINDING_NO_MATCHING_BRANCH,
          "put back the alternative that took this value, or widen one of the others",
          "narrow or remove the alternative that allows this value" OR_WAIT,
          "{it} can be a value in {writer} that matches no alternative of \"{keyword}\" in "
          "{reader}{when}{must}"},
     [BREACH_UNKNOWN_TAG] =
-        {"BRANCH_MISSING",
+        {FINDING_BRANCH_MISSING,
          "keep an alternative in which {it} can {can}, even if it is no longer written",
          "leave the new alternative out" OR_WAIT,
          "{it} can {can} in {writer}, but \"{keyword}\" in {reader} has no alternative for "
          "that{when}"},
     [BREACH_SEVERAL_BRANCHES] =
-        {"ONE_OF_OVERLAPS",
+        {FINDING_ONE_OF_OVERLAPS,
          "use \"anyOf\", or narrow what is new until the alternatives share no value",
          "rule out the values that match several of those alternatives" OR_WAIT,
          "{it} can be a value in {writer} that matches several alternatives of \"oneOf\" in "
          "{reader}, which allows only one{when}"},
-    [BREACH_NOT] = {"EXCLUDED_BY_NOT", "narrow the schema under \"not\", or remove it",
+    [BREACH_NOT] = {FINDING_EXCLUDED_BY_NOT, "narrow the schema under \"not\", or remove it",
                     "keep the \"not\" of {reader}" OR_WAIT,
                     "{it} can {can} in {writer}, which \"not\" rules out in {reader}{when}"},
     [BREACH_DEFAULTED] =
-        {"REQUIRED_PROPERTY_HAS_DEFAULT",
+        {FINDING_REQUIRED_PROPERTY_HAS_DEFAULT,
          "make sure that readers fill in defaults before they validate, or leave {it} optional",
          "make sure that readers fill in defaults before they validate, or keep {it} required",
          "{it} can be missing in {writer}, but is required in {reader}{when}, whose default {must} "
          "has to stand in for it"},
     [BREACH_FORMAT] =
-        {"FORMAT_CHANGED",
+        {FINDING_FORMAT_CHANGED,
          "check that the values already written fit the format, or use {new place} for it",
          "keep the format {must}, if readers rely on it",
          "{it} has {can} in {writer}, but the format {must} in {reader}{when}, so a reader that "
          "checks formats can refuse it"},
     [BREACH_CONNECT_BYTES] =
-        {"CONNECT_BYTES_RETYPED", "keep the old type, unless every reader is Kafka Connect",
+        {FINDING_CONNECT_BYTES_RETYPED, "keep the old type, unless every reader is Kafka Connect",
          "keep the old type, unless every reader is Kafka Connect",
          "{it} can {can} in {writer}, but must {must} in {reader}{when}; Kafka Connect reads a "
          "decimal from either, but a validator does not"},
 };
 
 static const Rule added_to_open_object = {
-    "PROPERTY_ADDED_TO_OPEN_OBJECT",
+    FINDING_PROPERTY_ADDED_TO_OPEN_OBJECT,
     USE_LENIENT "; or declare {it} with a description but no constraints",
     "keep declaring {it}, or close the object with \"additionalProperties\": false; "
     "or " USE_LENIENT,
@@ -116,7 +116,7 @@ static const Rule added_to_open_object = {
 };
 
 static const Rule dependency_added = {
-    "DEPENDENCY_ADDED",
+    FINDING_DEPENDENCY_ADDED,
     "take {it} out of \"{keyword}\"",
     "keep {it} in \"{keyword}\"" OR_WAIT,
     MISSING,

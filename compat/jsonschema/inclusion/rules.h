@@ -9,7 +9,7 @@
  * {keyword} the reader's keyword, {when} its condition, {writer} and {reader} the two names,
  * {old} that of the earlier one, and {new place} where else the change could go. */
 typedef struct {
-    const char *id;
+    FindingRule id;
     const char *backward_fix; /* the new schema reads */
     const char *forward_fix;  /* the new schema writes */
     const char *message;      /* NULL for the usual one */

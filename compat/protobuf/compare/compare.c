@@ -74,7 +74,7 @@ static void warn_if_unsound(Comparison *comparison)
     if (!find_new_fault(proposed, earlier, &fault))
         return;
     Finding finding = {
-        .rule = "SCHEMA_DOES_NOT_COMPILE",
+        .rule = FINDING_SCHEMA_DOES_NOT_COMPILE,
         .severity = SEVERITY_WARNING,
         .path = STR(""),
         .message = str_format(comparison->arena, "clients cannot compile or load %.*s: %s",

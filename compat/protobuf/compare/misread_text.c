@@ -16,13 +16,13 @@
 static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
     [MISREAD_ENCODING] =
         {
-            .rule = "FIELD_ENCODING_CHANGED",
+            .rule = FINDING_FIELD_ENCODING_CHANGED,
             .message = PHRASE_TYPES ", which are encoded differently",
             .fix = PHRASE_KEEP_TYPE,
         },
     [MISREAD_NARROWED] =
         {
-            .rule = "INTEGER_NARROWED",
+            .rule = FINDING_INTEGER_NARROWED,
             .message = PHRASE_TYPES ", which cannot hold a value such as {value} and silently "
                                     "reads another",
             .fix = PHRASE_KEEP_TYPE,
@@ -31,19 +31,19 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_SIGN] =
         {
-            .rule = "INTEGER_SIGN_CHANGED",
+            .rule = FINDING_INTEGER_SIGN_CHANGED,
             .message = PHRASE_TYPES ", which reads a value such as {value} with the other sign",
             .fix = PHRASE_KEEP_TYPE,
         },
     [MISREAD_BYTES_AS_STRING] =
         {
-            .rule = "BYTES_READ_AS_STRING",
+            .rule = FINDING_BYTES_READ_AS_STRING,
             .message = PHRASE_TYPES ", which rejects the whole record if the bytes are not UTF-8",
             .fix = PHRASE_KEEP_TYPE,
         },
     [MISREAD_BYTES_AS_UNCHECKED_STRING] =
         {
-            .rule = "BYTES_READ_AS_STRING",
+            .rule = FINDING_BYTES_READ_AS_STRING,
             .message = PHRASE_TYPES ", which garbles bytes that are not UTF-8",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = "{reader} does not check strings, so the outcome depends on the library: "
@@ -51,7 +51,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_UNCHECKED_AS_CHECKED] =
         {
-            .rule = "UTF8_VALIDATION_ADDED",
+            .rule = FINDING_UTF8_VALIDATION_ADDED,
             .message = "{subject} can hold any bytes in {writer}, but {reader} rejects the whole "
                        "record if they are not UTF-8",
             .fix = "set `features.utf8_validation = NONE` on \"{new_name}\", unless every record "
@@ -60,7 +60,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_ZERO_AS_UNSET] =
         {
-            .rule = "PRESENCE_CHANGED",
+            .rule = FINDING_PRESENCE_CHANGED,
             .message = "{subject} can be set to zero or empty in {writer}, which {reader} cannot "
                        "tell from unset, since its presence there is implicit",
             .fix = "give \"{new_name}\" explicit presence, as in {old}",
@@ -69,7 +69,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_ZERO_AS_DEFAULT] =
         {
-            .rule = "PRESENCE_CHANGED",
+            .rule = FINDING_PRESENCE_CHANGED,
             .message = "{subject} has implicit presence in {writer}, which leaves out zero or "
                        "empty, so {reader} reads that as its default, which is another value",
             .fix = "let \"{new_name}\" default to zero or empty",
@@ -78,7 +78,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_ENUM_CLOSED] =
         {
-            .rule = "ENUM_CLOSED",
+            .rule = FINDING_ENUM_CLOSED,
             .message = "{subject} can hold a number without a name in {writer}, such as {value}, "
                        "which {reader} drops, since {reader_type} is closed there",
             .fix = "keep {new_type} open, as in {old}",
@@ -86,21 +86,21 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_INTEGER_AS_OPEN_ENUM] =
         {
-            .rule = "INTEGER_READ_AS_ENUM",
+            .rule = FINDING_INTEGER_READ_AS_ENUM,
             .message = PHRASE_TYPES ", which gives each number a meaning, or finds it unrecognized",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = ZERO_IS_SILENT,
         },
     [MISREAD_INTEGER_AS_CLOSED_ENUM] =
         {
-            .rule = "INTEGER_READ_AS_ENUM",
+            .rule = FINDING_INTEGER_READ_AS_ENUM,
             .message = PHRASE_TYPES ", which drops a number that it does not name, such as {value}",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = ZERO_IS_SILENT,
         },
     [MISREAD_SYMBOL_RENUMBERED] =
         {
-            .rule = "ENUM_VALUE_RENUMBERED",
+            .rule = FINDING_ENUM_VALUE_RENUMBERED,
             .message = SYMBOL ", but {reader} has {other}, and {effect}",
             .fix = "give each value of {new_type} the number that it has in {old}, and new values "
                    "unused ones",
@@ -109,7 +109,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_SYMBOL_UNKNOWN] =
         {
-            .rule = "ENUM_VALUE_UNKNOWN",
+            .rule = FINDING_ENUM_VALUE_UNKNOWN,
             .message =
                 SYMBOL ", for which {reader_type} has no name in {reader}, so it reads as an "
                        "unrecognized number",
@@ -118,7 +118,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_SYMBOL_DROPPED] =
         {
-            .rule = "ENUM_VALUE_UNKNOWN",
+            .rule = FINDING_ENUM_VALUE_UNKNOWN,
             .message =
                 SYMBOL ", for which {reader_type} has no name in {reader}, where it is closed, "
                        "so the value is dropped",
@@ -128,7 +128,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_SYMBOL_RESERVED] =
         {
-            .rule = "RESERVED_NUMBER_REUSED",
+            .rule = FINDING_RESERVED_NUMBER_REUSED,
             .message = "{subject} can be {other} in {reader}, but {writer} reserves that number, "
                        "which once meant something else",
             .fix = "keep the number reserved, and give the value an unused one",
@@ -136,26 +136,26 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_ENUM_REPLACED] =
         {
-            .rule = "ENUM_TYPE_CHANGED",
+            .rule = FINDING_ENUM_TYPE_CHANGED,
             .message = PHRASE_TYPES ", another enum, so {value} reads as {other}",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = ZERO_IS_SILENT,
         },
     [MISREAD_LIST_AS_SINGLE] =
         {
-            .rule = "REPEATED_READ_AS_SINGLE",
+            .rule = FINDING_REPEATED_READ_AS_SINGLE,
             .message = PHRASE_TYPES ", which {effect}",
             .fix = PHRASE_KEEP_TYPE,
         },
     [MISREAD_PACKED_AS_SINGLE] =
         {
-            .rule = "REPEATED_READ_AS_SINGLE",
+            .rule = FINDING_REPEATED_READ_AS_SINGLE,
             .message = PHRASE_TYPES ", which drops the whole list, since it is packed",
             .fix = PHRASE_KEEP_TYPE,
         },
     [MISREAD_FIELD_RENUMBERED] =
         {
-            .rule = "FIELD_RENUMBERED",
+            .rule = FINDING_FIELD_RENUMBERED,
             .message = "{subject} has number {writer_number} in {writer} and {reader_number} in "
                        "{reader}, so its value {effect}",
             .fix =
@@ -163,7 +163,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_NUMBER_REUSED] =
         {
-            .rule = "FIELD_NUMBER_REUSED",
+            .rule = FINDING_FIELD_NUMBER_REUSED,
             .message = "number {writer_number} is {subject} ({writer_type}) in {writer} and "
                        "\"{reader_name}\" ({reader_type}) in {reader}, so one's value arrives in "
                        "the other",
@@ -171,7 +171,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_NUMBER_RESERVED] =
         {
-            .rule = "RESERVED_NUMBER_REUSED",
+            .rule = FINDING_RESERVED_NUMBER_REUSED,
             .message = "{subject} has number {reader_number} in {reader}, but {writer} reserves "
                        "that number, which once meant something else",
             .fix = "keep number {reader_number} reserved, and give \"{reader_name}\" an unused one",
@@ -179,7 +179,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_ONEOF_COLLISION] =
         {
-            .rule = "ONEOF_FIELDS_COLLIDE",
+            .rule = FINDING_ONEOF_FIELDS_COLLIDE,
             .message = "{subject} and field \"{other}\" can both be set in {writer}, but share "
                        "oneof \"{value}\" in {reader}, which keeps only the last",
             .fix = "keep \"{writer_name}\" and \"{other}\" apart, as in {old}",
@@ -187,7 +187,7 @@ static const Phrasing phrasings[MISREAD_KIND_COUNT] = {
         },
     [MISREAD_REQUIRED_MISSING] =
         {
-            .rule = "REQUIRED_FIELD_MAY_BE_MISSING",
+            .rule = FINDING_REQUIRED_FIELD_MAY_BE_MISSING,
             .message = "{subject} is required in {reader}, which rejects any record without it, "
                        "and {writer} {effect}",
             .fix = "make \"{reader_name}\" optional",
@@ -349,7 +349,7 @@ Finding proto_describe_misread(const Comparison *comparison, const Misread *misr
 Finding proto_describe_unfinished(const Comparison *comparison, const MessagePair *pair)
 {
     static const Phrasing phrasing = {
-        .rule = "BUDGET_EXCEEDED",
+        .rule = FINDING_BUDGET_EXCEEDED,
         .message = "the work budget ran out among types that changed their names, so there may "
                    "be more warnings than these",
         .fix = "rename or replace fewer types in one version",

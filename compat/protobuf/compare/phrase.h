@@ -29,7 +29,7 @@ typedef struct {
 
 /* The words for one rule. */
 typedef struct {
-    const char *rule;
+    FindingRule rule;
     const char *message;
     const char *fix;
     const char *forward_fix; /* if it differs when the new schema is the writer */

@@ -12,7 +12,7 @@
 static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
     [REFUSAL_PACKAGE_CHANGED] =
         {
-            .rule = "PACKAGE_CHANGED",
+            .rule = FINDING_PACKAGE_CHANGED,
             .message = "{writer} has {writer_name} and {reader} has {reader_name}, which changes "
                        "the full name of every type",
             .fix = "go back to {old_name}, or register the schema under a new subject",
@@ -21,7 +21,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_MESSAGE_REMOVED] =
         {
-            .rule = "MESSAGE_REMOVED",
+            .rule = FINDING_MESSAGE_REMOVED,
             .message = "{subject} is in {writer} but not in {reader}, which has no type to read "
                        "such a record as",
             .fix = "keep {subject} under that name; mark it `option deprecated = true` if it is "
@@ -31,7 +31,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_REQUIRED_ADDED] =
         {
-            .rule = "REQUIRED_FIELD_ADDED",
+            .rule = FINDING_REQUIRED_FIELD_ADDED,
             .message = "{subject} is required in {reader}, which rejects any record without it, "
                        "and {writer} has no required field with number {reader_number}",
             .fix = "make \"{reader_name}\" optional",
@@ -40,7 +40,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_REQUIRED_REMOVED] =
         {
-            .rule = "REQUIRED_FIELD_REMOVED",
+            .rule = FINDING_REQUIRED_FIELD_REMOVED,
             .message = "{subject} is required in {writer}, and {reader} has no field with number "
                        "{writer_number}, so {writer} could not read what it writes back",
             .fix = "keep \"{writer_name}\" as a required field; mark it `[deprecated = true]` if "
@@ -50,7 +50,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_KIND_CHANGED] =
         {
-            .rule = "FIELD_KIND_CHANGED",
+            .rule = FINDING_FIELD_KIND_CHANGED,
             .message = PHRASE_TYPES ", and scalars, messages and maps cannot stand for one another",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = "these two types are encoded alike, so each value arrives intact, but "
@@ -58,21 +58,21 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_SCALAR_KIND_CHANGED] =
         {
-            .rule = "FIELD_SCALAR_KIND_CHANGED",
+            .rule = FINDING_FIELD_SCALAR_KIND_CHANGED,
             .message = PHRASE_TYPES ", which are encoded differently",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = "{writer} cannot put a value of this field on the wire",
         },
     [REFUSAL_TYPE_NAME_CHANGED] =
         {
-            .rule = "FIELD_NAMED_TYPE_CHANGED",
+            .rule = FINDING_FIELD_NAMED_TYPE_CHANGED,
             .message = PHRASE_TYPES ", which are different message types",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = HARMLESS "type names are not on the wire, and the fields still read",
         },
     [REFUSAL_IMPORTED_TYPE_CHANGED] =
         {
-            .rule = "FIELD_NAMED_TYPE_CHANGED",
+            .rule = FINDING_FIELD_NAMED_TYPE_CHANGED,
             .message = "{subject} is {writer_type}, which {reader} takes from a definition that "
                        "is incompatible with the one that {writer} uses",
             .fix = "use the definition that {old} uses, or one that is compatible with it",
@@ -80,7 +80,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_LABEL_CHANGED] =
         {
-            .rule = "FIELD_NUMERIC_LABEL_CHANGED",
+            .rule = FINDING_FIELD_NUMERIC_LABEL_CHANGED,
             .message = PHRASE_TYPES ", and one of the two cannot read all that the other writes",
             .fix = PHRASE_KEEP_TYPE,
             .no_witness = HARMLESS "every value that {writer} can write still reads; the harm is "
@@ -88,7 +88,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_MESSAGE_ENCODING_CHANGED] =
         {
-            .rule = "MESSAGE_ENCODING_CHANGED",
+            .rule = FINDING_MESSAGE_ENCODING_CHANGED,
             .message = PHRASE_TYPES ", which skips it, since a message is either delimited or "
                                     "prefixed with its length",
             .fix = "give \"{new_name}\" the encoding that it has in {old}, with "
@@ -97,7 +97,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_ONEOF_FIELD_REMOVED] =
         {
-            .rule = "ONEOF_FIELD_REMOVED",
+            .rule = FINDING_ONEOF_FIELD_REMOVED,
             .message = "{subject} is part of oneof \"{value}\" in {writer} but not in {reader}, "
                        "which finds that oneof unset in a record that sets this field",
             .fix = "keep \"{writer_name}\" in oneof \"{value}\"; mark it `[deprecated = true]` if "
@@ -108,7 +108,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_FIELDS_MOVED_TO_ONEOF] =
         {
-            .rule = "MULTIPLE_FIELDS_MOVED_TO_ONEOF",
+            .rule = FINDING_MULTIPLE_FIELDS_MOVED_TO_ONEOF,
             .message = "{subject} and field \"{other}\" can both be set in {writer}, but share "
                        "oneof \"{value}\" in {reader}, which keeps only the last",
             .fix = KEEP_OUT_OF_ONEOF,
@@ -117,7 +117,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_MOVED_TO_EXISTING_ONEOF] =
         {
-            .rule = "FIELD_MOVED_TO_EXISTING_ONEOF",
+            .rule = FINDING_FIELD_MOVED_TO_EXISTING_ONEOF,
             .message = "{subject} can be set beside \"{other}\" in {writer}, but joins it in oneof "
                        "\"{value}\" in {reader}, which keeps only the last",
             .fix = KEEP_OUT_OF_ONEOF,
@@ -126,7 +126,7 @@ static const Phrasing phrasings[REFUSAL_KIND_COUNT] = {
         },
     [REFUSAL_TOO_COMPLEX] =
         {
-            .rule = "BUDGET_EXCEEDED",
+            .rule = FINDING_BUDGET_EXCEEDED,
             .message = "the work budget ran out at {subject}, while comparing imported messages "
                        "that changed their package",
             .fix = "move fewer imported messages to another package in one version",

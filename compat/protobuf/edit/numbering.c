@@ -1,15 +1,10 @@
 #include "compat/protobuf/edit/numbering.h"
 
-#include "model/words.h"
-
 /* Protobuf keeps these field numbers for itself. */
 enum {
     FIRST_INTERNAL_NUMBER = 19000,
     LAST_INTERNAL_NUMBER = 19999,
 };
-
-#define RULES_OF_REUSE                                                                             \
-    "FIELD_NUMBER_REUSED FIELD_KIND_CHANGED FIELD_SCALAR_KIND_CHANGED FIELD_NAMED_TYPE_CHANGED"
 
 typedef struct {
     int64_t first;
@@ -135,12 +130,17 @@ static Str position_key(const SourcePosition *position)
     return (Str){(const char *)position, sizeof *position};
 }
 
+static bool is_of_reuse(FindingRule rule)
+{
+    return rule == FINDING_FIELD_NUMBER_REUSED || rule == FINDING_FIELD_KIND_CHANGED ||
+           rule == FINDING_FIELD_SCALAR_KIND_CHANGED || rule == FINDING_FIELD_NAMED_TYPE_CHANGED;
+}
+
 static void note_reuses(Arena *arena, Side *now, FindingList findings)
 {
     for (size_t i = 0; i < findings.count; i++) {
         SchemaPlace place = finding_place_in_new(&findings.items[i]);
-        if (place.schema == now->type->file->schema &&
-            word_is_among(str_from(findings.items[i].rule), RULES_OF_REUSE))
+        if (place.schema == now->type->file->schema && is_of_reuse(findings.items[i].rule))
             hash_map_put(arena, &now->reused, str_copy(arena, position_key(&place.position)), now);
     }
 }

@@ -14,9 +14,6 @@ from harness import ROOT, run
 INDEX = ROOT / "docs/reference/rules.md"
 PAGES = [INDEX, *sorted(ROOT.glob("docs/reference/rules/*.md"))]
 FOLDERS = ("compat", "dialects", "registry", "cli/schemas")
-FEATURE_VALUES = ROOT / "compat/protobuf/editions/features.c"
-NOT_RULES = {"BACKWARD_TRANSITIVE", "FORWARD_TRANSITIVE", "FULL_TRANSITIVE", "PROTOBUF"}
-NOT_RULES |= {"EXPLICIT", "LEGACY_REQUIRED"}  # the values of a feature
 
 
 @dataclass
@@ -51,7 +48,7 @@ def name_of(section):
 
 
 def matches_in(folder, pattern):
-    texts = [file.read_text() for file in (ROOT / folder).rglob("*.c") if file != FEATURE_VALUES]
+    texts = [file.read_text() for file in (ROOT / folder).rglob("*.c")]
     return {found for text in texts for found in re.findall(pattern, text)}
 
 
@@ -61,12 +58,12 @@ def documented_on(page):
 
 @pytest.mark.parametrize("page", ["avro", "protobuf", "jsonschema"])
 def test_a_format_has_just_the_rules_that_its_page_documents(page):
-    literals = matches_in(f"compat/{page}", r'"([A-Z][A-Z0-9]+(?:_[A-Z]+)+|[A-Z]{8,})"')
-    assert literals - NOT_RULES - documented_on("rules") == documented_on(page)
+    rules = matches_in(f"compat/{page}", r"\bFINDING_(\w+)")
+    assert rules - documented_on("rules") == documented_on(page)
 
 
 def test_every_other_rule_is_documented():
-    rules = set().union(*(matches_in(f, r'\.rule = "([A-Z_]+)"') for f in FOLDERS))
+    rules = set().union(*(matches_in(f, r"\.rule = FINDING_(\w+)") for f in FOLDERS))
     assert "SCHEMA_TYPE_CHANGED" in rules
     assert rules - {section.rule for section in SECTIONS} == set()
 

@@ -104,7 +104,7 @@ const char *summary_of(Arena *arena, FindingList findings)
         buffer_append_text(&out, i > 0 ? "; " : "");
         if (finding->severity != SEVERITY_BREAKING)
             buffer_format(&out, "%s ", severity_name(finding->severity));
-        buffer_format(&out, "%s %.*s", finding->rule, STR_ARG(finding->path));
+        buffer_format(&out, "%s %.*s", finding_rule_name(finding->rule), STR_ARG(finding->path));
     }
     return buffer_text(&out).data;
 }

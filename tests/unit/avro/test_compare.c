@@ -40,7 +40,9 @@ Test(avro_compare, numbers_widen_and_text_is_bytes_but_nothing_else_changes_kind
             FindingList found = findings_of(&arena, kinds[writer], kinds[reader]);
             row[reader] = 'y';
             if (found.count > 0)
-                row[reader] = strcmp(found.items[0].rule, "TYPE_MISMATCH") == 0 ? '.' : 'w';
+                row[reader] = strcmp(finding_rule_name(found.items[0].rule), "TYPE_MISMATCH") == 0
+                                  ? '.'
+                                  : 'w';
         }
         cr_expect_str_eq(row, readable[writer], "writer %s: %s", kinds[writer], row);
     }

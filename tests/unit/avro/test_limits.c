@@ -71,7 +71,7 @@ static FindingList without_renames(Arena *arena, FindingList findings)
 {
     FindingList rest = {0};
     for (size_t i = 0; i < findings.count; i++) {
-        if (strcmp(findings.items[i].rule, "FIELD_RENAMED_WITHOUT_ALIAS") != 0)
+        if (strcmp(finding_rule_name(findings.items[i].rule), "FIELD_RENAMED_WITHOUT_ALIAS") != 0)
             LIST_PUSH(arena, &rest, findings.items[i]);
     }
     return rest;

@@ -71,7 +71,7 @@ static const Witness *witness_of(Arena *arena, const Showing *showing)
 {
     FindingList found = findings_of(arena, showing->writer, showing->reader);
     cr_assert_eq(found.count, 1, "%s: %s", showing->writer, summary_of(arena, found));
-    cr_expect_str_eq(found.items[0].rule, showing->rule);
+    cr_expect_str_eq(finding_rule_name(found.items[0].rule), showing->rule);
     cr_assert_not_null(found.items[0].witness, "%s", showing->writer);
     return found.items[0].witness;
 }
@@ -154,7 +154,7 @@ Test(avro_witness, of_a_warning_goes_around_a_break_or_says_what_lies_past_it)
         const Finding *warning = found.items;
         while (warning->severity != SEVERITY_WARNING && warning < &found.items[found.count - 1])
             warning++;
-        cr_assert_str_eq(warning->rule, "DECIMAL_SCALE_CHANGED");
+        cr_assert_str_eq(finding_rule_name(warning->rule), "DECIMAL_SCALE_CHANGED");
         const Witness *witness = warning->witness;
         cr_assert_not_null(witness, "%s", cases[i].written);
         cr_expect_str_eq(witness->read_as ? json_text(&arena, witness->read_as)

@@ -57,7 +57,8 @@ static void run_cases(const Case *cases, size_t count)
                                                         parse(&arena, cases[i].schema));
         Buffer found = {.arena = &arena};
         for (size_t k = 0; k < findings.count; k++)
-            buffer_format(&found, "%s %.*s", findings.items[k].rule + strlen("CONTRACT_"),
+            buffer_format(&found, "%s %.*s",
+                          finding_rule_name(findings.items[k].rule) + strlen("CONTRACT_"),
                           STR_ARG(findings.items[k].path));
         cr_expect_str_eq(buffer_text(&found).data, cases[i].expected, "%s against %s gives \"%s\"",
                          cases[i].properties, cases[i].schema, found.data);

@@ -87,7 +87,7 @@ const char *summary_of(Comparison comparison)
     FindingList findings = findings_of(comparison);
     Buffer out = {.arena = comparison.arena};
     for (size_t i = 0; i < findings.count; i++) {
-        buffer_format(&out, "%s%s", i > 0 ? ", " : "", findings.items[i].rule);
+        buffer_format(&out, "%s%s", i > 0 ? ", " : "", finding_rule_name(findings.items[i].rule));
         if (!str_is(findings.items[i].path, "$"))
             buffer_format(&out, " %.*s", STR_ARG(findings.items[i].path));
     }

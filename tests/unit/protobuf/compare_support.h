@@ -58,11 +58,11 @@ static inline const char *findings_text(Comparison comparison, Severity severity
         const Finding *finding = &comparison.findings.items[i];
         const Witness *witness = finding->witness;
         cr_expect(comparison.verdict_only || (witness != NULL) != (finding->no_witness.length > 0),
-                  "%s needs either a witness or a reason", finding->rule);
+                  "%s needs either a witness or a reason", finding_rule_name(finding->rule));
         if (finding->severity != severity)
             continue;
-        buffer_format(&out, "%s%s %.*s", out.length > 0 ? "; " : "", finding->rule,
-                      STR_ARG(finding->path));
+        buffer_format(&out, "%s%s %.*s", out.length > 0 ? "; " : "",
+                      finding_rule_name(finding->rule), STR_ARG(finding->path));
         if (!witness || !witnesses)
             continue;
         Str outcome =
