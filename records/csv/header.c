@@ -119,6 +119,20 @@ static void try_by_names(Search *search, Str head, CsvDialect dialect)
     }
 }
 
+/* Any number of rows may fail this, so it keeps no memory. */
+static bool has_a_name(CsvDialect dialect, Str row)
+{
+    SCOPED(arena_release) Arena scratch = {0};
+    StrList cells = {0};
+    if (!csv_split_row(&scratch, dialect, row, &cells))
+        return false;
+    for (size_t i = 0; i < cells.count; i++) {
+        if (str_trim(cells.items[i]).length > 0)
+            return true;
+    }
+    return false;
+}
+
 /* With no names to go by, the header is the first row of the width that most rows have. */
 static void try_by_width(Search *search, Str head, CsvDialect dialect)
 {
@@ -127,12 +141,11 @@ static void try_by_width(Search *search, Str head, CsvDialect dialect)
     for (CsvHeader next = {dialect, .next_line = 1};
          count < COUNT_OF(rows) && take_row(head, &next);) {
         StrList cells = {0};
-        if (csv_row_is_empty(dialect, next.text) ||
+        if (!has_a_name(dialect, next.text) ||
             !csv_split_row(search->arena, dialect, next.text, &cells))
             continue;
         name_columns(search, cells, &next);
-        if (count_names(next.columns) > 0)
-            rows[count++] = next;
+        rows[count++] = next;
     }
     for (size_t i = 0; i < count; i++) {
         size_t width = rows[i].columns.count;

@@ -74,6 +74,14 @@ def test_a_route_holds_only_so_many_keys(serve):
     assert (send(4096).status, send(4097).status) == (200, 413)
 
 
+def peak_kib_of(folder, arguments, expected):
+    words = [BINARY, "validate", *arguments]
+    settings = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, env=settings) as process:
+        assert expected.encode() in process.stdout.read()
+        return os.wait4(process.pid, 0)[2].ru_maxrss
+
+
 @pytest.mark.parametrize("target", ["--contract", "--schema"])
 def test_memory_does_not_grow_with_the_number_of_faults(tmp_path, target):
     names = [f"field{number}" for number in range(100)]
@@ -86,10 +94,14 @@ def test_memory_does_not_grow_with_the_number_of_faults(tmp_path, target):
 
     def peak_kib(count):
         write(tmp_path, {"data": as_avro_file([{}] * count, schema=empty)})
-        words = [BINARY, "validate", "data", target, "c.json"]
-        settings = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
-        with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, env=settings) as process:
-            assert f"{count} of {count} records".encode() in process.stdout.read()
-            return os.wait4(process.pid, 0)[2].ru_maxrss
+        return peak_kib_of(tmp_path, ["data", target, "c.json"], f"{count} of {count} records")
 
     assert peak_kib(10_000) < peak_kib(10) + (32 << 10)
+
+
+def test_memory_does_not_grow_with_the_nameless_rows_above_a_header(tmp_path):
+    def peak_kib(count):
+        write(tmp_path, {"any.json": "{}", "a.csv": '""\n' * count + "id\n1\n"})
+        return peak_kib_of(tmp_path, ["a.csv", "--schema", "any.json"], "0 of 1 record")
+
+    assert peak_kib(80_000) < peak_kib(1) + (32 << 10)
