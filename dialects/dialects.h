@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "compat/format.h"
+#include "dialects/sql_flavour.h"
 #include "dialects/statements.h"
 #include "dialects/table_schema.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     Str path;
     Str text; /* valid UTF-8 */
     size_t max_depth;
-    Str sql; /* whose SQL it is: "postgres", "duckdb" or "spark"; absent if nobody said */
+    SqlFlavour sql;
     bool keeps_spelling; /* SQL's types are named as they are written, and not for every system */
 } DialectFile;
 
@@ -28,8 +29,8 @@ typedef struct {
     Arena *arena;
     const Contract *contract;
     LIST_OF(StatedObject) objects; /* just one, unless the dialect `takes_several` */
-    Str sql;                       /* as in DialectFile */
-    Str package;                   /* of generated code; absent for the dialect's default */
+    SqlFlavour sql;
+    Str package; /* of generated code; absent for the dialect's default */
 
     Buffer out;
     LossList losses;

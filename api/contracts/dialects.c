@@ -6,7 +6,7 @@
 #include "base/json_build.h"
 #include "base/utf8.h"
 #include "contracts/document.h"
-#include "dialects/tables/sql_tokens.h"
+#include "dialects/sql_flavour.h"
 #include "lib/export.h"
 #include "lib/file_draft.h"
 #include "registry/versions/lookup.h"
@@ -79,8 +79,9 @@ static const Json *losses_json(Arena *arena, LossList losses)
 static bool read_export_options(const Request *request, Export *export, Error *error)
 {
     TRY(read_parameter(request, "package", &export->package, error));
-    TRY(read_parameter(request, "sql", &export->sql, error));
-    return !export->sql.data || sql_flavour_vet(export->sql, error);
+    Str sql;
+    TRY(read_parameter(request, "sql", &sql, error));
+    return !sql.data || sql_flavour_read(sql, &export->sql, error);
 }
 
 bool contracts_export(Request *request, Error *error)

@@ -147,7 +147,7 @@ static bool run(const Arguments *arguments, ExitStatus *status, Error *error)
     Str path = arguments->operands.count > 0 ? arguments->operands.items[0] : (Str){0};
     Str out = arguments_text(arguments, "out");
     const Dialect *dialect = NULL;
-    Export export = {arguments->arena, .sql = arguments_text(arguments, "sql"),
+    Export export = {arguments->arena, .sql = sql_flavour_named(arguments_text(arguments, "sql")),
                      .package = arguments_text(arguments, "package")};
     out = str_is(out, "-") ? (Str){0} : out;
     TRY(vet_arguments(arguments, path, out, error));

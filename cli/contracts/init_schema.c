@@ -88,7 +88,7 @@ static bool blame_file(Arena *arena, Str path, const FileError *failure, Error *
     return error_set(error, failure->error.code, "%s", file_result_failure(arena, &result).data);
 }
 
-static DialectFile dialect_file(const Workspace *workspace, const SchemaFile *file, Str sql)
+static DialectFile dialect_file(const Workspace *workspace, const SchemaFile *file, SqlFlavour sql)
 {
     return (DialectFile){file->path, file->text, (size_t)workspace->limits.depth, sql};
 }
@@ -98,11 +98,11 @@ const Dialect *init_detect_dialect(Workspace *workspace, Str path)
     const SchemaFile *file = NULL;
     if (workspace->format || !workspace_read(workspace, path, &file, &(FileError){0}))
         return NULL;
-    DialectFile candidate = dialect_file(workspace, file, (Str){0});
+    DialectFile candidate = dialect_file(workspace, file, SQL_UNSTATED);
     return dialect_detect(&candidate);
 }
 
-static bool read_tables(Workspace *workspace, const Dialect *dialect, Str sql,
+static bool read_tables(Workspace *workspace, const Dialect *dialect, SqlFlavour sql,
                         const SchemaFile *file, TableSchemaList *tables, FileError *failure)
 {
     DialectFile source = dialect_file(workspace, file, sql);
@@ -162,8 +162,8 @@ static bool draft_file(const Arguments *arguments, Workspace *workspace, DraftOp
     TRY(choose_dialect(arguments, workspace, path, &dialect, error));
     Str name = schema_file_is_stream(path) ? STR("contract") : path_stem(path);
     if (dialect && dialect->read) {
-        if (!read_tables(workspace, dialect, arguments_text(arguments, "sql"), file, &tables,
-                         &failure))
+        if (!read_tables(workspace, dialect, sql_flavour_named(arguments_text(arguments, "sql")),
+                         file, &tables, &failure))
             return blame_file(arena, path, &failure, error);
         TRY(choose_tables(workspace, &tables, error));
 

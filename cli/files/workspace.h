@@ -5,6 +5,7 @@
 #include "cli/files/git_checkout.h"
 #include "cli/files/schema_file.h"
 #include "contracts/contract.h"
+#include "dialects/sql_flavour.h"
 #include "records/tables/engine.h"
 
 #define MANIFEST_NAME "treaty.yaml"
@@ -22,7 +23,7 @@ typedef struct {
     const ContractObject *object; /* its only one that counts; NULL for all */
 
     Str table;      /* the one that is picked from a database or a file of several */
-    Str sql;        /* whose SQL the files are; absent if each file says */
+    SqlFlavour sql; /* whose SQL the files are; unstated if each file says */
     Engine *engine; /* for table_file.c */
 
     /* What --against names. A folder that holds one of them does not give its files. */

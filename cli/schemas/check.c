@@ -218,7 +218,7 @@ static bool run(const Arguments *arguments, ExitStatus *status, Error *error)
     workspace.wants_edits = arguments_flag(arguments, "fix");
     workspace.encoding = arguments_text(arguments, "encoding");
     workspace.table = arguments_text(arguments, "table");
-    workspace.sql = arguments_text(arguments, "sql");
+    workspace.sql = sql_flavour_named(arguments_text(arguments, "sql"));
     if (named_contracts_are_several(arguments)) {
         TRY(check_with_several(arguments, &workspace, &results, error));
     } else {

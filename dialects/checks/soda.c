@@ -277,7 +277,7 @@ static bool add_section(Export *export, const StatedObject *stated, Json *docume
     Str table = table_of(stated->object);
     Section section = {arena,
                        export->contract,
-                       sql_flavour_named(export->sql),
+                       sql_flavour_or_postgres(export->sql),
                        sql_name(arena, table),
                        json_new_array(arena),
                        has_secrets(stated->record)};

@@ -14,7 +14,7 @@
 
 typedef struct {
     Arena *arena;
-    Str adapter; /* may be absent */
+    SqlFlavour flavour; /* of the warehouse, if it is known */
     const DbtModel *model;
     TableSchema table;
     HashMap columns; /* by their names in lower case */
@@ -47,10 +47,9 @@ bool dbt_detect(const DialectFile *file)
 static void read_type(const Reader *reader, Str name, Field *field)
 {
     Arena *arena = reader->arena;
-    if (name.length > 0 && word_is_among(reader->adapter, "postgres duckdb spark databricks")) {
-        Str flavour = str_is(reader->adapter, "databricks") ? STR("spark") : reader->adapter;
+    if (name.length > 0 && reader->flavour != SQL_UNSTATED) {
         Error error;
-        SqlParser parser = {sql_scanner(arena, name, sql_flavour_named(flavour)), &error};
+        SqlParser parser = {sql_scanner(arena, name, reader->flavour), &error};
         parser.scanner.position = field->place.position;
         if (sql_scan_statement(&parser.scanner, &error) && sql_read_type(&parser, field) &&
             sql_peek(&parser.scanner, 0).kind == TOKEN_END)
@@ -270,8 +269,8 @@ static bool read_table(Reader *reader, Error *error)
     return true;
 }
 
-static bool read_models(Arena *arena, const DialectFile *file, DbtModelList *models, Str *adapter,
-                        Error *error)
+static bool read_models(Arena *arena, const DialectFile *file, DbtModelList *models,
+                        SqlFlavour *flavour, Error *error)
 {
     const Json *document = NULL;
     if (!dbt_text_is_manifest(file->text)) {
@@ -281,18 +280,19 @@ static bool read_models(Arena *arena, const DialectFile *file, DbtModelList *mod
     JsonOptions options = {.max_depth = file->max_depth, .allow_non_finite = true};
     TRY(json_read(arena, file->text, options, &document, error));
     *models = dbt_manifest_models(arena, document);
-    if (!adapter->data)
-        *adapter = json_get_string(json_get(document, "metadata"), "adapter_type");
+    Str adapter = json_get_string(json_get(document, "metadata"), "adapter_type");
+    if (*flavour == SQL_UNSTATED)
+        *flavour = str_is(adapter, "databricks") ? SQL_SPARK : sql_flavour_named(adapter);
     return true;
 }
 
 bool dbt_read(Arena *arena, const DialectFile *file, TableSchemaList *tables, Error *error)
 {
     DbtModelList models = {0};
-    Str adapter = file->sql;
-    TRY(read_models(arena, file, &models, &adapter, error));
+    SqlFlavour flavour = file->sql;
+    TRY(read_models(arena, file, &models, &flavour, error));
     for (size_t i = 0; i < models.count; i++) {
-        Reader reader = {arena, adapter, &models.items[i]};
+        Reader reader = {arena, flavour, &models.items[i]};
         TRY(read_table(&reader, error));
         LIST_PUSH(arena, tables, reader.table);
     }

@@ -30,16 +30,17 @@ static const char others[] = "athena bigquery clickhouse db2 denodo dremio impal
 Warehouse warehouse_for(Export *export)
 {
     JsonList servers = json_items(json_get(export->contract->source, "servers"));
-    Str name = export->sql;
-    if (!name.data && servers.count > 0)
-        name = json_get_string(servers.items[0], "type");
-    if (word_is_among(name, "databricks hive"))
-        name = STR("spark");
+    Str name = export->sql == SQL_UNSTATED && servers.count > 0
+                   ? json_get_string(servers.items[0], "type")
+                   : (Str){0};
+    SqlFlavour flavour = export->sql != SQL_UNSTATED              ? export->sql
+                         : word_is_among(name, "databricks hive") ? SQL_SPARK
+                                                                  : sql_flavour_named(name);
     return (Warehouse){
         export,
-        sql_flavour_named(word_is_among(name, "duckdb spark") ? name : STR("postgres")),
+        sql_flavour_or_postgres(flavour),
         .is_other = word_is_among(name, others),
-        .quote = word_is_among(name, "bigquery impala mysql spark") ? '`' : '"',
+        .quote = flavour == SQL_SPARK || word_is_among(name, "bigquery impala mysql") ? '`' : '"',
         .lacks_length =
             word_is_among(name, "clickhouse db2 impala informix mysql sqlserver synapse"),
     };
@@ -129,7 +130,11 @@ static Str untyped_column(const Warehouse *warehouse, const DataElement *element
 bool warehouse_column(const Warehouse *warehouse, const DataElement *element, const Type **type,
                       Str *type_name, Error *error)
 {
-    static const SqlTarget targets[] = {TARGET_POSTGRES, TARGET_DUCKDB, TARGET_SPARK_SQL};
+    static const SqlTarget targets[] = {
+        [SQL_POSTGRES] = TARGET_POSTGRES,
+        [SQL_DUCKDB] = TARGET_DUCKDB,
+        [SQL_SPARK] = TARGET_SPARK_SQL,
+    };
     Arena *arena = warehouse->export->arena;
     const Field *column = NULL;
     TRY(columns_for(warehouse->export, element, targets[warehouse->flavour], &column, error));

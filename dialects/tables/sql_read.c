@@ -62,9 +62,9 @@ static void survey_table(SqlScanner *scanner, Survey *survey)
 static Survey survey_script(const DialectFile *file)
 {
     SCOPED(arena_release) Arena scratch = {0};
-    SqlScanner scanner = sql_scanner(&scratch, file->text, sql_flavour_named(file->sql));
+    SqlScanner scanner = sql_scanner(&scratch, file->text, sql_flavour_or_postgres(file->sql));
     Survey survey = {0};
-    scanner.is_guessing = !file->sql.data;
+    scanner.is_guessing = file->sql == SQL_UNSTATED;
     for (bool is_sound = true; is_sound && scanner.rest.length > 0;) {
         is_sound = sql_scan_statement(&scanner, &(Error){0});
         for (size_t i = 0; i < scanner.tokens.count; i++)

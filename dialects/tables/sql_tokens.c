@@ -10,17 +10,6 @@ enum {
     LONGEST_QUOTED_TOKEN = 40
 };
 
-SqlFlavour sql_flavour_named(Str name)
-{
-    return str_is(name, "spark") ? SQL_SPARK : str_is(name, "duckdb") ? SQL_DUCKDB : SQL_POSTGRES;
-}
-
-bool sql_flavour_vet(Str name, Error *error)
-{
-    return str_is(name, "postgres") || str_is(name, "duckdb") || str_is(name, "spark") ||
-           error_set(error, ERROR_MALFORMED, "\"sql\" must be postgres, duckdb or spark");
-}
-
 static Str advance(SqlScanner *scanner, size_t length)
 {
     Str taken = str_slice(scanner->rest, 0, length);

@@ -2,13 +2,7 @@
  * rows that follow a COPY. */
 #pragma once
 
-#include "base/error.h"
-
-typedef enum {
-    SQL_POSTGRES,
-    SQL_DUCKDB,
-    SQL_SPARK,
-} SqlFlavour;
+#include "dialects/sql_flavour.h"
 
 typedef enum {
     TOKEN_END,
@@ -46,10 +40,6 @@ static inline SqlScanner sql_scanner(Arena *arena, Str text, SqlFlavour flavour)
 {
     return (SqlScanner){arena, text, flavour, .position = {1, 1}};
 }
-
-/* "postgres", "duckdb" or "spark"; PostgreSQL's if it is absent. */
-SqlFlavour sql_flavour_named(Str name);
-MUST_USE bool sql_flavour_vet(Str name, Error *error);
 
 /* Reads the next one, which may be empty, while `rest` is not. Fails on a quote that never ends. */
 MUST_USE bool sql_scan_statement(SqlScanner *scanner, Error *error);

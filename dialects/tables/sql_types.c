@@ -142,15 +142,17 @@ static Str exact_name(SqlFlavour flavour, Str name)
 {
     static const struct {
         const char *words;
-        const char *meanings[SQL_SPARK + 1];
+        const char *postgres, *duckdb, *spark;
     } differing[] = {
-        {"float", {"double", "float32", "float32"}},
-        {"timestamp", {"timestamp_ntz", "timestamp_ntz", "timestamptz"}},
-        {"decimal numeric dec", {"numeric", "decimal(18,3)", "decimal(10,0)"}},
+        {"float", "double", "float32", "float32"},
+        {"timestamp", "timestamp_ntz", "timestamp_ntz", "timestamptz"},
+        {"decimal numeric dec", "numeric", "decimal(18,3)", "decimal(10,0)"},
     };
     for (size_t i = 0; i < COUNT_OF(differing); i++) {
         if (word_is_among(name, differing[i].words))
-            return str_from(differing[i].meanings[flavour]);
+            return str_from(flavour == SQL_SPARK    ? differing[i].spark
+                            : flavour == SQL_DUCKDB ? differing[i].duckdb
+                                                    : differing[i].postgres);
     }
     return name;
 }

@@ -450,7 +450,11 @@ static bool write_definition(Writer *writer, const Table *table, Error *error)
 /* After the tables that it refers to. */
 static bool write_table(Writer *writer, Table *table, Error *error)
 {
-    static const SqlTarget targets[] = {TARGET_POSTGRES, TARGET_DUCKDB, TARGET_SPARK_SQL};
+    static const SqlTarget targets[] = {
+        [SQL_POSTGRES] = TARGET_POSTGRES,
+        [SQL_DUCKDB] = TARGET_DUCKDB,
+        [SQL_SPARK] = TARGET_SPARK_SQL,
+    };
     if (!table || table->record || writer->depth > LONGEST_CHAIN)
         return true;
     StatementList statements = table->stated->statements;
@@ -489,7 +493,7 @@ static bool claim_table_name(Writer *writer, Str name, Error *error)
 bool sql_write(Export *export, Error *error)
 {
     Arena *arena = export->arena;
-    Writer writer = {export, arena, sql_flavour_named(export->sql)};
+    Writer writer = {export, arena, sql_flavour_or_postgres(export->sql)};
     Table *tables = ARENA_ARRAY(arena, Table, export->objects.count);
     for (size_t i = 0; i < export->objects.count; i++) {
         const ContractObject *object = export->objects.items[i].object;

@@ -5,6 +5,7 @@
 
 #include "base/thread.h"
 #include "compat/check.h"
+#include "dialects/sql_flavour.h"
 #include "lib/job.h"
 
 #pragma GCC visibility push(default)
@@ -42,7 +43,7 @@ struct treaty_options {
 
     const Format *format; /* NULL to tell it from the text */
     CheckRules rules;
-    Str sql;
+    SqlFlavour sql;
     CheckSide proposed;
     CheckSide earlier;
 };

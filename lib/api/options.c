@@ -5,7 +5,7 @@
 #include "base/input_limits.h"
 #include "base/memory.h"
 #include "compat/formats.h"
-#include "dialects/tables/sql_tokens.h"
+#include "dialects/sql_flavour.h"
 #include "lib/api/handles.h"
 #include "model/words.h"
 #include "records/arrow/held.h"
@@ -119,10 +119,8 @@ static bool set_for_check(treaty_options *options, Str name, Str value, Error *e
 {
     if (str_is(name, "type"))
         return format_from_word(value, &options->format, error);
-    if (str_is(name, "sql")) {
-        options->sql = value;
-        return sql_flavour_vet(value, error);
-    }
+    if (str_is(name, "sql"))
+        return sql_flavour_read(value, &options->sql, error);
     if (str_is(name, "policy")) {
         options->rules.lenient = str_is_ignoring_case(value, "lenient");
         return word_is_among(value, "strict lenient") ||

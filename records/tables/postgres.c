@@ -246,7 +246,7 @@ bool postgres_read_constraints(Engine *engine, Arena *arena, const Relation *rel
     buffer_append_text(&script, ");");
     for (size_t i = 0; i < rows.count; i++)
         buffer_format(&script, "%.*s;", STR_ARG(adbc_text(rows, i, 0)));
-    TRY(sql_read(arena, &(DialectFile){.text = buffer_text(&script), .sql = STR("postgres")}, &read,
+    TRY(sql_read(arena, &(DialectFile){.text = buffer_text(&script), .sql = SQL_POSTGRES}, &read,
                  error));
     table->constraints = read.items->constraints;
     return true;
